@@ -2,7 +2,10 @@
 // node is created. Package btxml fills it and package bt builds trees from it.
 package model
 
-import "fmt"
+import (
+	"fmt"
+	"iter"
+)
 
 // Pos is a place in a file. Lines and columns count from 1; 0 means unknown.
 type Pos struct {
@@ -18,6 +21,16 @@ type Attr struct {
 	Pos         Pos
 }
 
+// FindAttr returns the attribute with the given name.
+func FindAttr(attrs []Attr, name string) (Attr, bool) {
+	for i := range attrs {
+		if attrs[i].Name == name {
+			return attrs[i], true
+		}
+	}
+	return Attr{}, false
+}
+
 // Node is one element of a tree.
 type Node struct {
 	// Type is the registered ID: the tag, or the ID of an <Action ID="…"/> and its kin.
@@ -30,8 +43,31 @@ type Node struct {
 	Attrs    []Attr // all but name and ID, in document order
 	Children []*Node
 	Pos      Pos
-	// V3 marks a node of a BehaviorTree.CPP version 3 file.
+	// V3 marks a node of a BehaviorTree.CPP version 3 file. The attributes of such
+	// a subtree are already in version 4 form.
 	V3 bool
+	// SharedBlackboard marks a subtree that uses its parent's blackboard itself.
+	SharedBlackboard bool
+}
+
+// Attr returns the attribute with the given name.
+func (n *Node) Attr(name string) (Attr, bool) { return FindAttr(n.Attrs, name) }
+
+// All yields the node and its descendants in document order. It does not enter subtrees.
+func (n *Node) All() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) { n.walk(yield) }
+}
+
+func (n *Node) walk(yield func(*Node) bool) bool {
+	if !yield(n) {
+		return false
+	}
+	for _, child := range n.Children {
+		if !child.walk(yield) {
+			return false
+		}
+	}
+	return true
 }
 
 // Tree is one <BehaviorTree>.
@@ -61,4 +97,7 @@ type Document struct {
 	Main         string // main_tree_to_execute, if given
 	Trees        []*Tree
 	Declarations []Declaration
+	Pos          Pos // of the first file's <root>
+	// Sources holds the text of each file, by the name that positions give it.
+	Sources map[string]string
 }
