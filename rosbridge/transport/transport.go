@@ -4,7 +4,8 @@
 //
 // Names are absolute and already remapped. Types are written in full, as
 // "std_msgs/msg/String", "std_srvs/srv/Trigger" or
-// "nav2_msgs/action/Spin_SendGoal". Bytes start with the 4-byte CDR header.
+// "nav2_msgs/action/Spin_SendGoal". Bytes start with the 4-byte CDR header;
+// on arrival their padding may differ, and more of it may follow them.
 //
 // Every method may be called from any goroutine, callbacks included, and none
 // waits for a peer. A callback owns the bytes it is given, must not block, and
@@ -18,6 +19,7 @@ import "io"
 type Identity struct {
 	Name      string
 	Namespace string // absolute
+	Enclave   string // security enclave; empty for the default
 }
 
 // Transport is one ROS node's connection to the graph.
@@ -47,6 +49,8 @@ type Endpoint struct {
 }
 
 // QoS is a quality of service. Its zero value is reliable, volatile and keep-all.
+// Since a writer never waits, a peer that falls thousands of messages behind
+// loses the oldest of them even then.
 type QoS struct {
 	BestEffort     bool
 	TransientLocal bool
