@@ -1,0 +1,118 @@
+package msgs
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// ParseJSON builds a message from a JSON object. Any object in it may name its
+// type in a "__type" member, which must then be right.
+func (t *Type) ParseJSON(text []byte) (*Message, error) {
+	v, err := parseJSON(text)
+	if err != nil {
+		return nil, err
+	}
+	if _, ok := v.(map[string]any); !ok {
+		return nil, mismatch(t.asField(), quote(string(text)))
+	}
+	return t.From(v)
+}
+
+func parseJSON(text []byte) (any, error) {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	return decodeOnly[any]("JSON", decoder.Decode)
+}
+
+// decodeOnly decodes a value that must be the only one in its text.
+func decodeOnly[T any](language string, decode func(any) error) (T, error) {
+	var v, extra T
+	err := decode(&v)
+	switch {
+	case errors.Is(err, io.EOF):
+		return v, errNoValue
+	case err != nil:
+		return v, fmt.Errorf("invalid %s: %s", language, strings.TrimPrefix(err.Error(), "yaml: "))
+	case !errors.Is(decode(&extra), io.EOF):
+		return v, fmt.Errorf("invalid %s: there is more text after the value", language)
+	}
+	return v, nil
+}
+
+// stringValue writes a Go string, which spells out anything but a string field.
+func (w *writer) stringValue(ft FieldType, text string) error {
+	if ft.Shape == Single && ft.Kind.Text() {
+		return w.text(&ft, text)
+	}
+	var v any
+	var err error
+	if rest, isJSON := strings.CutPrefix(text, "json:"); isJSON {
+		v, err = parseJSON([]byte(rest))
+	} else if ft.Shape == Single && ft.Kind != KindMessage {
+		return w.scalar(ft, text)
+	} else {
+		v, err = decodeOnly[yaml.Node]("YAML", yaml.NewDecoder(strings.NewReader(text)).Decode)
+	}
+	if err != nil {
+		return err
+	}
+	return w.value(ft, v)
+}
+
+// scalar writes the text of a YAML or JSON scalar.
+func (w *writer) scalar(ft FieldType, text string) error {
+	switch {
+	case ft.Shape != Single:
+	case ft.Kind.Text():
+		return w.text(&ft, text)
+	case ft.Kind != KindMessage:
+		n, err := parseNumber(ft.Kind, text)
+		if err != nil {
+			return err
+		}
+		return w.number(ft.Kind, n)
+	case ft.Message.isTime:
+		return w.timeText(ft, text)
+	case ft.Message.name == headerName && text == "auto":
+		return w.value(ft, map[string]any{"stamp": "now"})
+	}
+	return badText(ft, text)
+}
+
+func (w *writer) yamlNode(ft FieldType, node *yaml.Node) error {
+	if w.yamlValues++; w.yamlValues > MaxYAMLValues {
+		return fmt.Errorf("the YAML is over the limit of %d values", MaxYAMLValues)
+	}
+	switch {
+	case node == nil || node.IsZero():
+		return errNoValue
+	case node.Kind == yaml.DocumentNode && len(node.Content) == 1:
+		return w.yamlNode(ft, node.Content[0])
+	case node.Kind == yaml.AliasNode:
+		return w.yamlNode(ft, node.Alias)
+	case node.Kind == yaml.SequenceNode:
+		return w.sequence(ft, len(node.Content), func(i int) any { return node.Content[i] })
+	case node.Kind == yaml.MappingNode:
+		keys := make([]string, len(node.Content)/2)
+		for i := range keys {
+			keys[i] = node.Content[2*i].Value
+		}
+		return w.mapping(ft, keys, func(key string) any { return node.Content[2*slices.Index(keys, key)+1] })
+	case node.ShortTag() == "!!null":
+		return errNoValue
+	case node.ShortTag() == "!!binary":
+		var data string
+		if err := node.Decode(&data); err != nil {
+			return err
+		}
+		return w.value(ft, []byte(data))
+	}
+	return w.scalar(ft, node.Value)
+}
