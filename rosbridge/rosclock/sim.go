@@ -29,6 +29,9 @@ func NewSim() *Sim { return &Sim{timers: clock.NewManual(epoch), stamp: epoch, p
 // Set takes a reading of /clock and makes the calls that fall due. Zero is
 // ROS's way to say that there is no time yet. Calls must not overlap.
 func (s *Sim) Set(stamp time.Time) {
+	if stamp.IsZero() {
+		stamp = epoch
+	}
 	s.mu.Lock()
 	var step time.Duration
 	if s.stamp.After(epoch) {
