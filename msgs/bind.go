@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"reflect"
-	"strings"
 	"sync"
 	"unsafe"
 )
@@ -166,83 +165,6 @@ func compile(goType reflect.Type, ft FieldType) (binding, error) {
 
 func cannotBind(goType reflect.Type, ft FieldType) error {
 	return fmt.Errorf("%s does not match the Go type %s", ft, goType)
-}
-
-func bindStruct(goType reflect.Type, t *Type) (binding, error) {
-	if len(t.fields) == 0 {
-		return binding{absentOp(&Field{Type: t.asField()})}, nil
-	}
-	members := structMembers(goType)
-	var b binding
-	for i := range t.fields {
-		f := &t.fields[i]
-		member, ok := members[foldName(f.Name)]
-		if !ok {
-			b = b.add(absentOp(f))
-			continue
-		}
-		inner, err := bind(member.Type, f.Type)
-		if err != nil {
-			return nil, inField(f.Name, err)
-		}
-		if kind := member.Type.Kind(); kind == reflect.Pointer || kind == reflect.Interface || kind == reflect.Map {
-			inner = binding{optionalOp(inner, f)}
-		}
-		for _, o := range inner {
-			o.path, o.offset = joinPath(f.Name, o.path), member.Offset+o.offset
-			b = b.add(o)
-		}
-	}
-	return b, nil
-}
-
-// structMembers returns the bindable fields by folded name, with their offsets
-// in the outermost struct.
-func structMembers(goType reflect.Type) map[string]reflect.StructField {
-	members := map[string]reflect.StructField{}
-	for f := range goType.Fields() {
-		name, tagged := f.Tag.Lookup("ros")
-		if !tagged {
-			name = f.Name
-		}
-		if f.IsExported() && name != "-" {
-			members[foldName(name)] = f
-		}
-	}
-	for f := range goType.Fields() {
-		if !f.Anonymous || f.Type.Kind() != reflect.Struct || f.Tag.Get("ros") != "" {
-			continue
-		}
-		for name, promoted := range structMembers(f.Type) {
-			if _, hidden := members[name]; !hidden {
-				promoted.Offset += f.Offset
-				members[name] = promoted
-			}
-		}
-	}
-	return members
-}
-
-func foldName(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
-
-// absentOp handles a field that the struct lacks.
-func absentOp(f *Field) op {
-	return op{
-		read:  func(r *reader, _ unsafe.Pointer) error { r.pos = r.buf.skip(&f.Type, r.pos); return nil },
-		write: func(w *writer, _ unsafe.Pointer) error { w.fieldDefault(f); return nil },
-	}
-}
-
-// optionalOp writes the field's default in place of a nil pointer, map or
-// interface, each of which is nil exactly when its first word is.
-func optionalOp(inner binding, f *Field) op {
-	return op{read: inner.read, write: func(w *writer, p unsafe.Pointer) error {
-		if *(*unsafe.Pointer)(p) == nil {
-			w.fieldDefault(f)
-			return nil
-		}
-		return inner.write(w, p)
-	}}
 }
 
 func bindPointer(goType reflect.Type, ft FieldType) (binding, error) {

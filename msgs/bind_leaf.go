@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"time"
 	"unsafe"
+
+	"go.yaml.in/yaml/v3"
 )
 
 var (
@@ -12,6 +14,7 @@ var (
 	listType     = reflect.TypeFor[*List]()
 	timeType     = reflect.TypeFor[time.Time]()
 	durationType = reflect.TypeFor[time.Duration]()
+	yamlNodeType = reflect.TypeFor[yaml.Node]()
 	plainMapType = reflect.TypeFor[map[string]any]()
 )
 
@@ -36,7 +39,7 @@ func leafOp(goType reflect.Type, ft FieldType) (op, bool) {
 		return textOp(ft), true
 	}
 	kind := goType.Kind()
-	return dynamicOp(goType, ft), goType == listType && !single ||
+	return dynamicOp(goType, ft), goType == listType && !single || goType == yamlNodeType ||
 		kind == reflect.Interface || kind == reflect.Map || kind == reflect.String
 }
 

@@ -23,7 +23,7 @@
 //   - a string: for a field that is not itself a string it is YAML as the ros2
 //     command reads it, or JSON after the prefix "json:";
 //   - a *yaml.Node, a map with string keys, a slice, an array, a struct, or
-//     anything with the methods Len() int and Index(int) any;
+//     anything with a Message's Field and FieldNames or a List's Len and Index;
 //   - for a builtin_interfaces Time or Duration, a time.Time, a time.Duration or
 //     a number of seconds.
 //

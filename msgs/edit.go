@@ -66,7 +66,7 @@ func (w *writer) edited(ft FieldType, src span, edits []Edit, depth int) error {
 		if err := base.value(ft, e.Value); err != nil {
 			return err
 		}
-		src = span{newBuffer(base.cdr), 0, base.pos()}
+		src = base.written()
 		break
 	}
 	switch {
@@ -128,7 +128,7 @@ func (w *writer) editedElems(ft FieldType, old *List, edits []Edit, depth int) e
 			w.copyList(old.Slice(next, old.Len()))
 			fresh := newWriter(0)
 			fresh.typeDefault(&old.elem)
-			src, next = span{newBuffer(fresh.cdr), 0, fresh.pos()}, old.Len()
+			src, next = fresh.written(), old.Len()
 		}
 		if err := w.edited(old.elem, src, byIndex[i], depth+1); err != nil {
 			return inElement(i, err)

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -104,7 +103,7 @@ func (w *writer) yamlNode(ft FieldType, node *yaml.Node) error {
 		for i := range keys {
 			keys[i] = node.Content[2*i].Value
 		}
-		return w.mapping(ft, keys, func(key string) any { return node.Content[2*slices.Index(keys, key)+1] })
+		return w.mapping(ft, keys, func(i int) any { return node.Content[2*i+1] })
 	case node.ShortTag() == "!!null":
 		return errNoValue
 	case node.ShortTag() == "!!binary":

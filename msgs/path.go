@@ -29,9 +29,9 @@ func (t *Type) Path(text string) (*Path, error) {
 	if text == "" {
 		return p, nil
 	}
-	so := ""
+	prefix := ""
 	for part := range strings.SplitSeq(strings.ReplaceAll(text, "[", ".["), ".") {
-		step := pathStep{from: p.leaf, text: so}
+		step := pathStep{from: p.leaf, text: prefix}
 		var err error
 		if p.leaf.Shape == Single {
 			step.index, err = p.enterField(part)
@@ -40,10 +40,10 @@ func (t *Type) Path(text string) (*Path, error) {
 			part = fmt.Sprintf("[%d]", step.index)
 		}
 		if err != nil {
-			return nil, inField(so, err)
+			return nil, inField(prefix, err)
 		}
 		p.steps = append(p.steps, step)
-		so = strings.TrimPrefix(joinPath(so, part), ".")
+		prefix = strings.TrimPrefix(joinPath(prefix, part), ".")
 	}
 	return p, nil
 }

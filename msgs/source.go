@@ -58,8 +58,9 @@ type installation struct {
 func (in *installation) find(pkg string) packageDir {
 	dir, known := in.dirs[pkg]
 	for i := 0; !known && dir == "" && i < len(in.prefixes); i++ {
-		if candidate := packageDir(filepath.Join(in.prefixes[i], "share", pkg)); len(candidate.names(pkg)) > 0 {
-			dir = candidate
+		share := filepath.Join(in.prefixes[i], "share", pkg)
+		if _, err := os.Stat(share); err == nil && len(packageDir(share).names(pkg)) > 0 {
+			dir = packageDir(share)
 		}
 	}
 	in.dirs[pkg] = dir

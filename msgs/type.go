@@ -147,8 +147,9 @@ type Type struct {
 	isTime    bool // a builtin_interfaces Time or Duration
 	layout
 
-	initial  func() *Message
-	bindings sync.Map
+	initial   func() *Message
+	bindings  sync.Map // bindingKey to binding
+	unrelated sync.Map // reflect.Type to bool
 }
 
 // Service is a service type, or one of the two that an action derives.

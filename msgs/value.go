@@ -18,17 +18,24 @@ var errNoValue = errors.New("no value is given")
 // From builds a message from a dynamic value: a struct or a pointer to one, a
 // map, YAML text, a *yaml.Node or a *Message of this type. Nil and blank text
 // give the default message.
-func (t *Type) From(v any) (*Message, error) { return t.from(v, nil, new(bool)) }
-
-// FromAt is like From, but also takes "now" for a Time and "auto" for a Header,
-// which stand for the given time. It reports whether v used either, and so must
-// be built again each time it is sent.
-func (t *Type) FromAt(now time.Time, v any) (m *Message, usedNow bool, err error) {
-	m, err = t.from(v, &now, &usedNow)
-	return m, usedNow, err
+func (t *Type) From(v any) (*Message, error) {
+	w := newWriter(t.minSize)
+	w.anyStruct = true
+	return w.whole(t, v)
 }
 
-func (t *Type) from(v any, now *time.Time, usedNow *bool) (*Message, error) {
+// FromAt is From for values that users supply. It also takes "now" for a Time and
+// "auto" for a Header, which stand for the given time, and reports whether v
+// used either and so must be built again each time it is sent. Like
+// [Message.With], it refuses a struct that has no field in common with its message.
+func (t *Type) FromAt(now time.Time, v any) (m *Message, usedNow bool, err error) {
+	w := newWriter(t.minSize)
+	w.now = &now
+	m, err = w.whole(t, v)
+	return m, w.usedNow, err
+}
+
+func (w *writer) whole(t *Type, v any) (*Message, error) {
 	switch v := v.(type) {
 	case nil:
 		return t.Default(), nil
@@ -41,12 +48,9 @@ func (t *Type) from(v any, now *time.Time, usedNow *bool) (*Message, error) {
 			return v, nil
 		}
 	}
-	w := newWriter(t.minSize)
-	w.now = now
 	if err := w.value(t.asField(), v); err != nil {
 		return nil, err
 	}
-	*usedNow = w.usedNow
 	return w.message(t), nil
 }
 
@@ -54,6 +58,12 @@ func (t *Type) from(v any, now *time.Time, usedNow *bool) (*Message, error) {
 type lister interface {
 	Len() int
 	Index(i int) any
+}
+
+// record is a set of named dynamic values.
+type record interface {
+	FieldNames() []string
+	Field(name string) (any, bool)
 }
 
 // value writes a dynamic value.
@@ -74,7 +84,14 @@ func (w *writer) value(ft FieldType, v any) error {
 	case yaml.Node:
 		return w.yamlNode(ft, &v)
 	case map[string]any:
-		return w.mapping(ft, slices.Sorted(maps.Keys(v)), func(key string) any { return v[key] })
+		keys := slices.Sorted(maps.Keys(v))
+		return w.mapping(ft, keys, func(i int) any { return v[keys[i]] })
+	case record:
+		keys := v.FieldNames()
+		return w.mapping(ft, keys, func(i int) any {
+			field, _ := v.Field(keys[i])
+			return field
+		})
 	case []any:
 		return w.sequence(ft, len(v), func(i int) any { return v[i] })
 	case lister:
@@ -110,7 +127,11 @@ func (w *writer) reflected(ft FieldType, v reflect.Value) error {
 		addressable.Elem().Set(v)
 		v = addressable
 	}
-	b, err := bind(v.Type().Elem(), ft)
+	goType := v.Type().Elem()
+	if !w.anyStruct && unrelated(goType, ft.Message) {
+		return cannotBind(goType, ft)
+	}
+	b, err := bind(goType, ft)
 	if err != nil {
 		return err
 	}
@@ -193,33 +214,36 @@ func (w *writer) sequence(ft FieldType, n int, elem func(i int) any) error {
 const typeKey = "__type"
 
 // mapping writes a message whose fields are given by name.
-func (w *writer) mapping(ft FieldType, keys []string, entry func(key string) any) error {
+func (w *writer) mapping(ft FieldType, keys []string, entry func(i int) any) error {
 	t := ft.Message
 	if t == nil || ft.Shape != Single {
 		return mismatch(ft, "a map")
 	}
-	given := make([]bool, len(t.fields))
-	for _, key := range keys {
+	given := slices.Repeat([]int{-1}, len(t.fields))
+	for position, key := range keys {
 		switch i, ok := t.index[key]; {
 		case key == typeKey:
-			if err := t.checkTypeEntry(entry(key)); err != nil {
+			if err := t.checkTypeEntry(entry(position)); err != nil {
 				return err
 			}
 		case !ok:
 			return t.unknownField(key)
-		case given[i]:
+		case given[i] >= 0:
 			return inField(key, errors.New("it is given twice"))
 		default:
-			given[i] = true
+			given[i] = position
 		}
 	}
 	w.emptyGuard(t)
 	for i := range t.fields {
 		f := &t.fields[i]
-		if !given[i] {
+		if given[i] < 0 {
 			w.fieldDefault(f)
-		} else if err := w.value(f.Type, entry(f.Name)); err != nil {
+		} else if err := w.value(f.Type, entry(given[i])); err != nil {
 			return inField(f.Name, err)
+		}
+		if err := w.checkSize(); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -19,6 +19,7 @@ type writer struct {
 type conversion struct {
 	now        *time.Time // what "now" and "auto" stand for; nil refuses them
 	usedNow    bool
+	anyStruct  bool // accept a struct that has no field in common with its message
 	yamlValues int
 }
 
@@ -34,9 +35,9 @@ func newWriter(sizeHint int) *writer {
 
 func (w *writer) pos() int { return len(w.cdr) - headerSize }
 
-func (w *writer) message(t *Type) *Message {
-	return &Message{t, span{newBuffer(w.cdr), 0, w.pos()}}
-}
+func (w *writer) written() span { return span{newBuffer(w.cdr), 0, w.pos()} }
+
+func (w *writer) message(t *Type) *Message { return &Message{t, w.written()} }
 
 func (w *writer) zeros(n int) { w.cdr = append(w.cdr, make([]byte, n)...) }
 
