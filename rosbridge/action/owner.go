@@ -1,0 +1,287 @@
+package action
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"go.uber.org/zap"
+
+	"bt_executor/bt/clock"
+	"bt_executor/rosbridge"
+	"bt_executor/rosbridge/transport"
+)
+
+// The defaults of [Options].
+const (
+	DefaultServerWait  = 5 * time.Second
+	DefaultAckTimeout  = 10 * time.Second
+	DefaultStopTimeout = 5 * time.Second
+)
+
+// Options are an [Owner]'s settings. A zero duration is the default. Nothing
+// limits how long an accepted goal may run.
+type Options struct {
+	// ServerWait is how long a goal waits for its server to appear.
+	ServerWait time.Duration
+	// AckTimeout is how long a server may take to accept or reject a goal, and to
+	// hand over the result of one that has ended.
+	AckTimeout time.Duration
+	// StopTimeout is how long a cancelled goal is waited for, from its cancel.
+	StopTimeout time.Duration
+	// JournalDir is where live goals are noted, so that the next process with this
+	// node name and ROS domain can cancel them if this one is killed. Empty keeps no
+	// journal; a real robot wants [DefaultJournalDir].
+	JournalDir string
+}
+
+// Owner answers for all the goals of one ROS node.
+type Owner struct {
+	node      *rosbridge.Node
+	transport transport.Transport
+	clock     clock.Clock
+	log       *zap.Logger
+	options   Options
+	journal   *journal
+	unwatch   func()
+
+	mu      sync.Mutex
+	closed  bool
+	byKey   map[clientKey]*Client
+	clients []*Client // in order of creation; only appended to
+}
+
+type clientKey struct{ name, actionType string }
+
+// NewOwner returns the owner of node's goals, and starts cancelling those that
+// a predecessor left in the journal. A journal that cannot be used is logged.
+func NewOwner(node *rosbridge.Node, options Options) *Owner {
+	options.ServerWait = cmp.Or(options.ServerWait, DefaultServerWait)
+	options.AckTimeout = cmp.Or(options.AckTimeout, DefaultAckTimeout)
+	options.StopTimeout = cmp.Or(options.StopTimeout, DefaultStopTimeout)
+	o := &Owner{
+		node: node, transport: node.Transport(), clock: node.Steady(), log: node.Log(),
+		options: options, byKey: map[clientKey]*Client{},
+	}
+	o.unwatch = o.transport.WatchGraph(func() {
+		for _, c := range o.allClients() {
+			c.graphChanged()
+		}
+	})
+	if options.JournalDir != "" {
+		o.journal = openJournal(options.JournalDir, node.FullName(), o.log)
+		o.journal.inherit(o.adopt)
+	}
+	return o
+}
+
+// Node returns the ROS node that sends the goals.
+func (o *Owner) Node() *rosbridge.Node { return o.node }
+
+func (o *Owner) fill(options GoalOptions) GoalOptions {
+	options.ServerWait = cmp.Or(options.ServerWait, o.options.ServerWait)
+	options.AckTimeout = cmp.Or(options.AckTimeout, o.options.AckTimeout)
+	return options
+}
+
+// Client returns the client of an action, such as ("spin", "nav2_msgs/action/Spin").
+// The name is resolved and remapped. A client needs no server and lasts as long
+// as the owner, so ask early: discovery is then over before the first goal.
+func (o *Owner) Client(name, actionType string) (*Client, error) {
+	resolved, err := o.node.ResolveAction(name)
+	if err != nil {
+		return nil, err
+	}
+	return o.client(resolved, actionType)
+}
+
+func (o *Owner) client(name, actionType string) (*Client, error) {
+	w, err := newWire(o.node.Types(), actionType)
+	if err != nil {
+		return nil, err
+	}
+	key := clientKey{name, w.action.Name}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.closed {
+		return nil, errClosed
+	}
+	if c := o.byKey[key]; c != nil {
+		return c, nil
+	}
+	// A transport may wait for its callbacks when it adds an endpoint, and one of them takes o.mu.
+	o.mu.Unlock()
+	c, err := newClient(o, name, w)
+	o.mu.Lock()
+	if err != nil {
+		return nil, fmt.Errorf("action %s: %w", name, err)
+	}
+	if first := o.byKey[key]; first != nil || o.closed {
+		o.clock.AfterFunc(0, func() { _ = c.close() })
+		if o.closed {
+			return nil, errClosed
+		}
+		return first, nil
+	}
+	o.byKey[key] = c
+	o.clients = append(o.clients, c)
+	return c, nil
+}
+
+func (o *Owner) allClients() []*Client {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.clients
+}
+
+// collect returns the goals in hand that pick chooses, under their client's lock.
+func (o *Owner) collect(pick func(*Goal) bool) []*Goal {
+	var goals []*Goal
+	for _, c := range o.allClients() {
+		c.mu.Lock()
+		c.each(func(g *Goal) {
+			if pick(g) {
+				goals = append(goals, g)
+			}
+		})
+		c.unlock()
+	}
+	return goals
+}
+
+// Stopping returns the goals that were told to stop and may still be running,
+// a predecessor's included.
+func (o *Owner) Stopping() []*Goal {
+	return o.collect(func(g *Goal) bool { return !g.stopAt.IsZero() && g.State() != Ended })
+}
+
+// Drain cancels every goal, and calls done as [Owner.Await] does. The owner can
+// be used again afterwards.
+func (o *Owner) Drain(done func([]Unconfirmed)) {
+	o.Await(o.collect(func(g *Goal) bool {
+		g.cancel()
+		return g.State() != Ended
+	}), done)
+}
+
+// Await calls done once each of the cancelled goals has ended, lost its server or
+// had its StopTimeout, with those not known to have stopped. If there is nothing
+// to wait for, it does so before it returns. It keeps the slice.
+func (o *Owner) Await(goals []*Goal, done func([]Unconfirmed)) {
+	w := &wait{owner: o, goals: goals, next: len(goals) - 1, done: done}
+	w.advance(w.next)
+}
+
+// wait watches one goal at a time, from the last: that one tends to end last.
+type wait struct {
+	owner *Owner
+	goals []*Goal
+	done  func([]Unconfirmed)
+
+	mu    sync.Mutex
+	next  int
+	timer clock.Timer
+}
+
+// advance goes on from goal i, which a second caller finds already passed.
+func (w *wait) advance(i int) {
+	w.mu.Lock()
+	if i != w.next {
+		w.mu.Unlock()
+		return
+	}
+	if w.timer != nil {
+		w.timer.Stop()
+		w.next--
+	}
+	for ; w.next >= 0; w.next-- {
+		if w.watch(w.next) {
+			w.mu.Unlock()
+			return
+		}
+	}
+	w.mu.Unlock()
+
+	var unconfirmed []Unconfirmed
+	for _, g := range w.goals {
+		if g.State() == Ended {
+			continue
+		}
+		if u, ok := g.Unconfirmed(); ok {
+			unconfirmed = append(unconfirmed, u)
+		}
+	}
+	w.done(unconfirmed)
+}
+
+// watch reports whether goal i is worth waiting for, and if so arranges to go on after it.
+func (w *wait) watch(i int) bool {
+	g, o := w.goals[i], w.owner
+	if !g.State().live() {
+		return false
+	}
+	left := g.stopRequested().Add(o.options.StopTimeout).Sub(o.clock.Now())
+	resume := func() { w.advance(i) }
+	if left <= 0 || !g.whenSettled(resume) {
+		return false
+	}
+	w.timer = o.clock.AfterFunc(left, resume)
+	return true
+}
+
+// adopt takes over a goal that a predecessor left, and cancels it.
+func (o *Owner) adopt(e entry) {
+	if !e.lost.IsZero() && o.clock.Now().Sub(e.lost) > lostTime {
+		return
+	}
+	fields := []zap.Field{zap.String("action", e.action), zap.Stringer("goal", e.id)}
+	c, err := o.client(e.action, e.actionType)
+	if err != nil {
+		o.log.Error("cannot cancel a goal left by an earlier run", append(fields, zap.Error(err))...)
+		return
+	}
+	if e.lost.IsZero() {
+		o.log.Warn("canceling a goal left by an earlier run", fields...)
+	}
+	c.mu.Lock()
+	defer c.unlock()
+	if c.sent[e.id] != nil {
+		return
+	}
+	g := c.newGoal(e.id, GoalOptions{})
+	g.inherited, g.excused, g.stopAt = true, true, o.clock.Now()
+	g.place, c.sent[g.id] = c.goals.PushBack(g), g
+	g.record = o.journal.write(e)
+	g.conclude(Outcome{Kind: Canceled, Reason: "left by an earlier run"})
+	g.setState(Unreachable)
+	switch {
+	case c.ready:
+		g.serverArrived()
+	case e.lost.IsZero():
+		// Its server is probably there, and about to be discovered.
+		g.setState(Sent)
+		c.grace.set(graceTime)
+	}
+}
+
+// Close closes the clients. Call [Owner.Drain] first: a goal that is still live
+// is not cancelled, only left in the journal for the next run.
+func (o *Owner) Close() error {
+	o.mu.Lock()
+	wasClosed := o.closed
+	o.closed = true
+	o.mu.Unlock()
+	if wasClosed {
+		return nil
+	}
+	o.unwatch()
+	var errs []error
+	for _, c := range slices.Backward(o.allClients()) {
+		errs = append(errs, c.close())
+	}
+	o.journal.close()
+	return errors.Join(errs...)
+}

@@ -1,0 +1,122 @@
+package action
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"bt_executor/rosbridge/transport"
+)
+
+const (
+	// graceTime is how long a server may be off the graph before its goals fail.
+	graceTime = time.Second
+	// A middleware need not report a match as a change of the graph, so an absent
+	// server that is wanted is also polled for.
+	firstPoll, slowestPoll = 2 * time.Millisecond, 250 * time.Millisecond
+)
+
+// presence is what a client knows of its server.
+type presence struct {
+	stale       bool // the graph has changed since the last look
+	ready       bool
+	unreachable error            // why a server that is present can never answer
+	servers     []transport.Peer // status publishers, as last seen
+	restarts    int
+	heard       time.Time // when the server last gave a sign of life
+	grace, poll alarm
+}
+
+// graphChanged looks at the graph now if a goal depends on it, and otherwise before the next goal.
+func (c *Client) graphChanged() {
+	c.mu.Lock()
+	defer c.unlock()
+	c.stale = true
+	if c.goals.Len() > 0 && !c.closed {
+		c.refresh()
+	}
+}
+
+func (c *Client) refresh() {
+	wasReady := c.ready
+	c.stale = false
+	c.ready, c.unreachable = c.matched()
+	restarted := c.noteServers()
+	switch {
+	case c.ready && (restarted || !wasReady):
+		c.serverArrived()
+	case !c.ready && wasReady:
+		c.grace.set(graceTime)
+	}
+	if c.unreachable != nil {
+		c.each(func(g *Goal) {
+			if g.State() == Queued {
+				g.fail(NoServer, c.absence(0))
+			}
+		})
+	}
+}
+
+func (c *Client) matched() (bool, error) {
+	for _, l := range [...]*lane{&c.goalLane, &c.cancelLane, &c.resultLane} {
+		if ready, err := l.Ready(); !ready {
+			return false, err
+		}
+	}
+	return c.status.Matched() > 0 && c.feedback.Matched() > 0, nil
+}
+
+// noteServers reports whether a server has followed the one that was known. A
+// killed server stays on the graph for seconds, and for good if it respawns, so
+// only the identity of its publisher tells.
+func (c *Client) noteServers() bool {
+	servers, err := c.owner.transport.Publishers(c.name + statusSuffix)
+	if err != nil || len(servers) == 0 {
+		return false
+	}
+	known := c.servers
+	c.servers = servers
+	isNew := func(s transport.Peer) bool {
+		return !slices.ContainsFunc(known, func(k transport.Peer) bool { return k.GID == s.GID })
+	}
+	if len(known) == 0 || !slices.ContainsFunc(servers, isNew) {
+		return false
+	}
+	c.restarts++
+	return true
+}
+
+// serverArrived starts over with a server that may have missed anything.
+func (c *Client) serverArrived() {
+	c.heard = c.owner.clock.Now()
+	c.grace.stop()
+	c.poll.stop()
+	c.poll.period = 0
+	c.goalLane.reset()
+	c.cancelLane.reset()
+	c.resultLane.reset()
+	c.each((*Goal).serverArrived)
+}
+
+func (c *Client) serverLost() { c.each((*Goal).serverLost) }
+
+func (c *Client) pollWhileAbsent() {
+	if !c.ready && c.goals.Len() > 0 && !c.poll.armed() {
+		c.poll.period = max(c.poll.period, firstPoll/2)
+		c.poll.backOff(slowestPoll)
+	}
+}
+
+// absence says why no server could be reached.
+func (c *Client) absence(waited time.Duration) string {
+	if c.unreachable != nil {
+		return fmt.Sprintf("the server of %s cannot be reached: %v", c.name, c.unreachable)
+	}
+	want := c.wire.endpoints(c.name).sendGoal
+	served, _ := c.owner.transport.ServiceTypes(want.Name)
+	if len(served) > 0 && !slices.Contains(served, want.Type) {
+		return fmt.Sprintf("%s is served as %s, not as %s", c.name, strings.TrimSuffix(served[0], sendGoalType), c.wire.action.Name)
+	}
+	return fmt.Sprintf("no server for %s appeared within %v", c.name, waited)
+}
