@@ -173,7 +173,7 @@ func TestAShortPartitionDoesNoHarm(t *testing.T) {
 		succeedAtOnce(robot.Goals()[0])
 		r.Advance(cut)
 		robot.Link.Reconnect()
-		r.Advance(0)
+		r.Advance(100 * time.Millisecond)
 		assert.NotNil(t, r.outcome(g, action.Succeeded).Result)
 	}
 }

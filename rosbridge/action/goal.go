@@ -142,11 +142,22 @@ func (g *Goal) whenSettled(f func()) bool {
 	return live
 }
 
-// stopRequested returns when the goal was told to stop, or the zero time.
-func (g *Goal) stopRequested() time.Time {
+// Status returns the furthest status that the server has reported.
+func (g *Goal) Status() Status {
 	g.client.mu.Lock()
 	defer g.client.mu.Unlock()
-	return g.stopAt
+	return g.status
+}
+
+// Patience returns how much longer [Owner.Await] would wait for the goal to stop.
+func (g *Goal) Patience() time.Duration {
+	if !g.State().live() {
+		return 0
+	}
+	o := g.client.owner
+	g.client.mu.Lock()
+	defer g.client.mu.Unlock()
+	return max(0, g.stopAt.Add(o.options.StopTimeout).Sub(o.clock.Now()))
 }
 
 // Unconfirmed reports whether the goal was told to stop and is not known to
