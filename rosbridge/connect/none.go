@@ -1,3 +1,5 @@
+//go:build !ros2 && !cyclone
+
 package connect
 
 import "bt_executor/rosbridge/transport"

@@ -1,0 +1,249 @@
+//go:build ros2 || cyclone
+
+package native
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"bt_executor/rosbridge/transport"
+)
+
+const (
+	// flushLimit is how long a closing publisher waits for acknowledgements.
+	flushLimit = 200 * time.Millisecond
+	// replyGrace keeps a closing service alive behind its last reply, which
+	// could otherwise be overtaken by the news that the service is gone.
+	replyGrace = 50 * time.Millisecond
+	// closeLimit bounds Close, since Cyclone lingers on each writer whose peer has died.
+	closeLimit = 3 * time.Second
+	// turn is how many messages an endpoint may deliver while others wait.
+	turn = 64
+)
+
+var errClosed = errors.New("the endpoint or its node is closed")
+
+// gate counts the users of a handle, so that it is destroyed only after the last.
+type gate struct {
+	mu    sync.Mutex
+	shut  bool
+	users sync.WaitGroup
+}
+
+func (g *gate) enter() bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if !g.shut {
+		g.users.Add(1)
+	}
+	return !g.shut
+}
+
+func (g *gate) leave() { g.users.Done() }
+
+// close refuses new users, and reports whether it was the first to.
+func (g *gate) close() bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	first := !g.shut
+	g.shut = true
+	return first
+}
+
+type node struct {
+	gate   // of the driver
+	driver Driver
+	belfry *belfry
+	graph  *graph
+
+	handles sync.Mutex // held to make or destroy an endpoint
+
+	mu        sync.Mutex
+	endpoints map[*endpoint]struct{}
+	alive     sync.WaitGroup // endpoints not yet destroyed
+}
+
+// Open makes a transport of a driver, which rings graphBell when the graph changes.
+func Open(open func(graphBell *Bell) (Driver, error)) (transport.Transport, error) {
+	tower, err := newBelfry()
+	if err != nil {
+		return nil, err
+	}
+	bell := tower.hang()
+	driver, err := open(bell)
+	if err != nil {
+		tower.demolish()
+		return nil, err
+	}
+	n := &node{driver: driver, belfry: tower, endpoints: map[*endpoint]struct{}{}}
+	n.graph = newGraph(func() {
+		if n.enter() {
+			defer n.leave()
+			driver.Refresh()
+		}
+	})
+	bell.onRing(func(int) { n.graph.changed() })
+	return n, nil
+}
+
+func (n *node) Publishers(topic string) ([]transport.Peer, error) {
+	if !n.enter() {
+		return nil, errClosed
+	}
+	defer n.leave()
+	return n.driver.Publishers(topic)
+}
+
+func (n *node) ServiceTypes(service string) ([]string, error) {
+	if !n.enter() {
+		return nil, errClosed
+	}
+	defer n.leave()
+	return n.driver.ServiceTypes(service)
+}
+
+func (n *node) WatchGraph(changed func()) (stop func()) { return n.graph.watch(changed) }
+
+func (n *node) Close() error {
+	if !n.close() {
+		return nil
+	}
+	n.graph.stop()
+	n.users.Wait()
+	n.mu.Lock()
+	endpoints := slices.Collect(maps.Keys(n.endpoints))
+	n.mu.Unlock()
+	for _, e := range endpoints {
+		e.close()
+	}
+
+	destroyed := make(chan struct{})
+	go func() {
+		deadline := time.Now().Add(flushLimit)
+		for _, e := range endpoints {
+			e.settle(deadline)
+		}
+		for _, e := range endpoints {
+			e.destroy()
+		}
+		n.alive.Wait()
+		n.driver.Destroy()
+		close(destroyed)
+		n.belfry.demolish() // waits for the callback under way, which may be this Close's caller
+	}()
+	select {
+	case <-destroyed:
+	case <-time.After(closeLimit):
+	}
+	return nil
+}
+
+// endpoint is the life of one handle.
+type endpoint struct {
+	gate
+	node      *node
+	handle    Handle
+	bell      *Bell
+	lastReply atomic.Pointer[time.Time]
+	settled   sync.Once
+	destroyed sync.Once
+}
+
+// attach makes the handle of e. If take is given, it is called for as long as
+// the handle has data, and returns the callback to run for what it took.
+func attach[H Handle](n *node, e *endpoint, at transport.Endpoint, handle *H,
+	create func(transport.Endpoint, *Bell) (H, error), take func() (deliver func()),
+) (err error) {
+	if !n.enter() {
+		return errClosed
+	}
+	defer n.leave()
+	e.node, e.bell = n, n.belfry.hang()
+	n.handles.Lock()
+	*handle, err = create(at, e.bell)
+	n.handles.Unlock()
+	if err != nil {
+		n.belfry.takeDown(e.bell)
+		return fmt.Errorf("%s (%s): %w", at.Name, at.Type, err)
+	}
+	e.handle = *handle
+	n.alive.Add(1)
+	n.mu.Lock()
+	n.endpoints[e] = struct{}{}
+	n.mu.Unlock()
+	if take != nil {
+		e.bell.onRing(func(events int) { e.drain(events, take) })
+	}
+	return nil
+}
+
+// drain takes at least once for each event: on Fast DDS a reply meant for
+// another client counts as an event, and is taken as nothing.
+func (e *endpoint) drain(events int, take func() func()) {
+	for left := turn; e.enter(); left-- {
+		if left == 0 {
+			e.bell.ring(max(events, 1))
+			e.leave()
+			return
+		}
+		deliver := take()
+		e.leave()
+		events--
+		if deliver != nil {
+			deliver()
+		} else if events <= 0 {
+			return
+		}
+	}
+}
+
+// Close leaves the handle to be destroyed in the background, since that may wait for a peer.
+func (e *endpoint) Close() error {
+	if e.close() {
+		go func() {
+			e.settle(time.Now().Add(flushLimit))
+			e.destroy()
+		}()
+	}
+	return nil
+}
+
+// settle waits for the handle's users, and for what they wrote to leave.
+func (e *endpoint) settle(deadline time.Time) {
+	e.settled.Do(func() {
+		e.users.Wait()
+		if w, ok := e.handle.(Writer); ok {
+			w.Flush(max(0, time.Until(deadline)))
+		}
+		if last := e.lastReply.Load(); last != nil {
+			time.Sleep(replyGrace - time.Since(*last))
+		}
+	})
+}
+
+func (e *endpoint) destroy() {
+	e.destroyed.Do(func() {
+		n := e.node
+		n.handles.Lock()
+		e.handle.Destroy()
+		n.handles.Unlock()
+		n.belfry.takeDown(e.bell)
+		n.mu.Lock()
+		delete(n.endpoints, e)
+		n.mu.Unlock()
+		n.alive.Done()
+	})
+}
+
+// checkCDR keeps from the library what it would read past the end of.
+func checkCDR(cdr []byte) error {
+	if len(cdr) <= HeaderSize {
+		return fmt.Errorf("%d bytes are too few for a message", len(cdr))
+	}
+	return nil
+}
