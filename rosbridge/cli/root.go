@@ -1,0 +1,71 @@
+// Package cli is the bt_executor command line. A program that calls [Main] has
+// all of its commands, and may add nodes of its own.
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"bt_executor/rosbridge/connect"
+	"bt_executor/rosbridge/rosargs"
+)
+
+// Version is set by release builds. Otherwise the module's version is shown.
+var Version string
+
+// Main runs the process's command line and exits.
+func Main() { os.Exit(Execute(os.Args[1:], os.Stdout, os.Stderr)) }
+
+// Execute runs a command line and returns its exit code.
+func Execute(args []string, stdout, stderr io.Writer) int {
+	a := &app{stdout: stdout, stderr: stderr}
+	args, a.rosArgs = rosargs.Split(args)
+	root := a.rootCommand()
+	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	return a.finish(root.Execute())
+}
+
+// app is what the commands share.
+type app struct {
+	stdout, stderr io.Writer
+	rosArgs        []string
+	// flush waits for output that a session has queued.
+	flush func()
+
+	distro                string
+	interfaces, manifests []string
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "bt_executor [--ros-args ...]",
+		Short:         "Run BehaviorTree.CPP trees against ROS 2",
+		Version:       fmt.Sprintf("%s (transport: %s)", version(), connect.Name),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())
+	})
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.distro, "distro", "", "the ROS 2 distribution: humble, jazzy, kilted or lyrical (default $ROS_DISTRO, else jazzy)")
+	flags.StringArrayVar(&a.interfaces, "interfaces", nil, "a `folder` of packages with .msg, .srv and .action files (repeatable)")
+	flags.StringArrayVar(&a.manifests, "manifest", nil, "a YAML `file` that defines nodes (repeatable)")
+	root.AddCommand(
+		a.simCommand(),
+	)
+	return root
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); Version == "" && ok {
+		return info.Main.Version
+	}
+	return Version
+}

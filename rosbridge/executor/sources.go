@@ -1,0 +1,55 @@
+package executor
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"bt_executor/bt/btxml"
+)
+
+// Locate returns the absolute path of a file or folder that is named by its
+// path or as package/subpath, under an installed package's share folder.
+func Locate(source string) (string, error) {
+	if rest, ok := strings.CutPrefix(source, "~/"); ok {
+		home, _ := os.UserHomeDir()
+		source = filepath.Join(home, rest)
+	}
+	_, err := os.Stat(source)
+	if err == nil {
+		return filepath.Abs(source)
+	}
+	pkg, rest, _ := strings.Cut(strings.TrimPrefix(source, "package://"), "/")
+	if pkg == "" || strings.HasPrefix(pkg, ".") {
+		return "", err
+	}
+	share, err := btxml.PackageShare(pkg)
+	if err != nil {
+		return "", fmt.Errorf("%s is not a file or folder, and %w", source, err)
+	}
+	path := filepath.Join(share, rest)
+	_, err = os.Stat(path)
+	return path, err
+}
+
+// treeFiles returns the file that a source names, or the XML files of its folder.
+func treeFiles(source string) ([]string, error) {
+	path, err := Locate(source)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return []string{path}, err
+	}
+	entries, err := os.ReadDir(path)
+	var files []string
+	for _, entry := range entries {
+		if name := entry.Name(); isXML(name) && !entry.IsDir() && name[0] != '.' && name != "package.xml" {
+			files = append(files, filepath.Join(path, name))
+		}
+	}
+	return files, err
+}
+
+func isXML(name string) bool { return strings.EqualFold(filepath.Ext(name), ".xml") }
