@@ -159,8 +159,9 @@ func TestVersion(t *testing.T) {
 	}
 }
 
-func TestV3SubtreesTakeV4Form(t *testing.T) {
+func TestV3AttributesTakeV4Form(t *testing.T) {
 	for body, want := range map[string]string{
+		`<A a="${key}" b="=" c="$5"/>`:                                "A a={key} b={b} c=$5",
 		`<SubTree ID="T" target="goal_a" unset="" _description="d"/>`: "SubTreeT target={goal_a} _description=d",
 		`<SubTree ID="T" __shared_blackboard="false" a="b"/>`:         "SubTreeT a={b}",
 		`<SubTree ID="T" __shared_blackboard="true" a="a"/>`:          "SubTreeT shared",

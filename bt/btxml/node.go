@@ -45,6 +45,9 @@ func (r *nodeReader) node(e element) *model.Node {
 	if attrs := slices.DeleteFunc(e.attrs(), func(a model.Attr) bool { return a.Name == "name" || a.Name == "ID" }); len(attrs) > 0 {
 		n.Attrs = attrs
 	}
+	if r.v3 {
+		upgradeKeys(n)
+	}
 	subtree := n.Tag == "SubTree" || n.Tag == "SubTreePlus" && r.v3
 	switch {
 	case (subtree || isKindTag(n.Tag)) && id.Value == "":

@@ -73,6 +73,17 @@ func isBraced(value string) bool {
 	return strings.HasPrefix(value, "{") && strings.HasSuffix(value, "}")
 }
 
+// upgradeKeys restates version 3's other ways to name a key: "${key}", and "=" for the port's own name.
+func upgradeKeys(n *model.Node) {
+	for i, a := range n.Attrs {
+		if strings.HasPrefix(a.Value, "$") && isBraced(a.Value[1:]) {
+			n.Attrs[i].Value = a.Value[1:]
+		} else if a.Value == "=" {
+			n.Attrs[i].Value = "{" + a.Name + "}"
+		}
+	}
+}
+
 // upgradeSubtree restates the attributes of a version 3 <SubTree> or <SubTreePlus> in version 4 form.
 func (r *nodeReader) upgradeSubtree(n *model.Node) {
 	plus := n.Tag == "SubTreePlus"

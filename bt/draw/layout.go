@@ -28,7 +28,7 @@ type geometry struct {
 	x, y, w, h int
 	heading    string
 	lines      []line
-	level      int
+	offset     int // along the direction of growth
 	// band is the room across the direction of growth that the box and its
 	// descendants take, and start is where that room begins.
 	band, start int
@@ -43,9 +43,6 @@ type line struct {
 func (d *Diagram) layOut(direction Direction) {
 	for _, b := range d.boxes {
 		b.measure()
-		for _, child := range b.children {
-			child.level = b.level + 1
-		}
 	}
 	if direction != Right {
 		d.place(Down)
@@ -55,50 +52,51 @@ func (d *Diagram) layOut(direction Direction) {
 	}
 }
 
-// place gives each box a band of its own, divided among its children, and each level a row.
+// place gives each box a band of its own, divided among its children.
 func (d *Diagram) place(direction Direction) {
-	// turn maps (x, y) to (across, along) the direction of growth, and back.
-	turn := func(x, y int) (int, int) {
-		if direction == Right {
-			return y, x
-		}
-		return x, y
+	d.direction = direction
+	end := 0
+	for _, b := range d.roots {
+		b.offset = margin
 	}
-	var rows []int
 	for _, b := range d.boxes {
-		if b.level == len(rows) {
-			rows = append(rows, 0)
+		_, along := d.turn(b.w, b.h)
+		end = max(end, b.offset+along)
+		for _, child := range b.children {
+			child.offset = b.offset + along + levelGap
 		}
-		_, along := turn(b.w, b.h)
-		rows[b.level] = max(rows[b.level], along)
-	}
-	end := margin
-	for level, size := range rows {
-		rows[level], end = end, end+size+levelGap
 	}
 	for _, b := range slices.Backward(d.boxes) {
-		across, _ := turn(b.w, b.h)
+		across, _ := d.turn(b.w, b.h)
 		b.band = max(across, totalBand(b.children))
 	}
 	share(d.roots, margin)
 	for _, b := range d.boxes {
 		share(b.children, b.start+(b.band-totalBand(b.children))/2)
 	}
-	middle := func(b *box) int {
-		across, _ := turn(b.x+b.w/2, b.y+b.h/2)
-		return across
-	}
 	for _, b := range slices.Backward(d.boxes) {
-		across, _ := turn(b.w, b.h)
+		across, _ := d.turn(b.w, b.h)
 		at := b.start
 		if n := len(b.children); n > 0 {
-			centred := (middle(b.children[0])+middle(b.children[n-1]))/2 - across/2
+			centred := (d.middle(b.children[(n-1)/2])+d.middle(b.children[n/2]))/2 - across/2
 			at = min(max(centred, b.start), b.start+b.band-across)
 		}
-		b.x, b.y = turn(at, rows[b.level])
+		b.x, b.y = d.turn(at, b.offset)
 	}
-	d.direction = direction
-	d.width, d.height = turn(totalBand(d.roots)+2*margin, end-levelGap+margin)
+	d.width, d.height = d.turn(totalBand(d.roots)+2*margin, end+margin)
+}
+
+// turn maps (x, y) to (across, along) the direction of growth, and back.
+func (d *Diagram) turn(x, y int) (int, int) {
+	if d.direction == Right {
+		return y, x
+	}
+	return x, y
+}
+
+func (d *Diagram) middle(b *box) int {
+	across, _ := d.turn(b.x+b.w/2, b.y+b.h/2)
+	return across
 }
 
 func totalBand(boxes []*box) int {
@@ -177,8 +175,11 @@ func wrap(text string, indent, limit int) []string {
 		case len(lines) == limit-1:
 			return append(lines, text[:cut]+"…")
 		}
-		if i := strings.LastIndexAny(text[:cut], " ;,/"); i > cut/2 {
-			cut = i + 1
+		for _, breaks := range []string{" ", ";,/_"} {
+			if i := strings.LastIndexAny(text[:cut], breaks); i > cut/3 {
+				cut = i + 1
+				break
+			}
 		}
 		lines, text = append(lines, strings.TrimRight(text[:cut], " ")), text[cut:]
 	}

@@ -28,30 +28,34 @@ func (d *Diagram) SVG(w io.Writer) error {
 	return out.Flush()
 }
 
-// writeEdges joins a box to its children through a bar that runs just before their row.
+// writeEdges joins a box to its children through a bar, which curves into the outer two.
 func (d *Diagram) writeEdges(out *bufio.Writer, b *box) {
 	const bend = 8
-	for _, c := range b.children {
-		// Coordinates are across and along the direction of growth.
-		from, start, to, end := b.x+b.w/2, b.y+b.h, c.x+c.w/2, c.y
-		point := "%[1]d %[2]d"
-		if d.direction == Right {
-			from, start, to, end = b.y+b.h/2, b.x+b.w, c.y+c.h/2, c.x
-			point = "%[2]d %[1]d"
-		}
-		step := func(command string, across, along int) {
-			out.WriteString(command)
-			fmt.Fprintf(out, point, across, along)
-		}
-		bar, side := end-levelGap/2, min(max(to-from, -bend), bend)
-		step(`<path d="M`, from, start)
-		step("L", from, bar)
-		step("L", to-side, bar)
-		step("Q", to, bar)
-		step(" ", to, bar+bend)
-		step("L", to, end)
-		out.WriteString("\"/>\n")
+	if len(b.children) == 0 {
+		return
 	}
+	// Coordinates are across and along the direction of growth.
+	step := func(command string, across, along int) {
+		x, y := d.turn(across, along)
+		fmt.Fprintf(out, "%s%d %d", command, x, y)
+	}
+	from, end := d.middle(b), b.children[0].offset
+	bar := end - levelGap/2
+	step(`<path d="M`, from, end-levelGap)
+	step("L", from, bar)
+	for i, child := range b.children {
+		to := d.middle(child)
+		if i == 0 || i == len(b.children)-1 {
+			step("M", from, bar)
+			step("L", to-min(max(to-from, -bend), bend), bar)
+			step("Q", to, bar)
+			step(" ", to, bar+bend)
+		} else {
+			step("M", to, bar)
+		}
+		step("L", to, end)
+	}
+	out.WriteString("\"/>\n")
 }
 
 func writeBox(out *bufio.Writer, b *box) {

@@ -43,8 +43,8 @@ type Node struct {
 	Attrs    []Attr // all but name and ID, in document order
 	Children []*Node
 	Pos      Pos
-	// V3 marks a node of a BehaviorTree.CPP version 3 file. The attributes of such
-	// a subtree are already in version 4 form.
+	// V3 marks a node of a BehaviorTree.CPP version 3 file. Its keys, and the
+	// remaps of a subtree, are already in version 4 form.
 	V3 bool
 	// SharedBlackboard marks a subtree that uses its parent's blackboard itself.
 	SharedBlackboard bool
