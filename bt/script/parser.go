@@ -1,0 +1,154 @@
+package script
+
+import (
+	"strings"
+
+	"bt_executor/bt/value"
+)
+
+// expr is a node of the syntax tree. A prefix operator has only a right
+// operand. A conditional is left ? right : next. In a chain of comparisons,
+// next is the following link, which has no left operand of its own.
+type expr struct {
+	op                token
+	left, right, next *expr
+	name              string
+	literal           value.Value
+}
+
+// How tightly operators bind.
+const (
+	powerAssign = iota + 1
+	powerConditional
+	powerOr
+	powerAnd
+	powerCompare
+	powerBitOr
+	powerBitAnd
+	powerAdd
+	powerMul
+	powerPrefix
+)
+
+func (t token) power() int {
+	switch {
+	case t.assigns():
+		return powerAssign
+	case t.compares():
+		return powerCompare
+	}
+	return infixPowers[t]
+}
+
+var infixPowers = [tokCount]int{
+	tokQuestion: powerConditional, tokOr: powerOr, tokAnd: powerAnd,
+	tokBitOr: powerBitOr, tokBitXor: powerBitOr, tokBitAnd: powerBitAnd,
+	tokAdd: powerAdd, tokSub: powerAdd, tokConcat: powerAdd, tokMul: powerMul, tokDiv: powerMul,
+}
+
+const notAssignable = "only a key can be assigned to"
+
+type parser struct {
+	lexer
+	depth int
+	flaws []*SyntaxError
+}
+
+func (p *parser) statements() []*expr {
+	var statements []*expr
+	for p.advance(); p.tok != tokEnd; {
+		statements = append(statements, p.expression(powerAssign))
+		for p.tok == tokSemicolon {
+			p.advance()
+		}
+	}
+	if statements == nil {
+		p.fail("the script is empty")
+	}
+	return statements
+}
+
+// expression parses operators that bind at least as tightly as power.
+func (p *parser) expression(power int) *expr {
+	if p.depth++; p.depth > MaxDepth {
+		p.fail("the script is over the nesting limit of %d", MaxDepth)
+	}
+	defer func() { p.depth-- }()
+	left := p.operand()
+	for p.tok.power() >= power {
+		e, at := &expr{op: p.tok, left: left}, p.start
+		p.advance()
+		switch {
+		case e.op.assigns():
+			p.checkTarget(left, at)
+			e.right = p.expression(powerAssign)
+			return e
+		case e.op == tokQuestion:
+			e.right = p.expression(powerAssign)
+			p.expect(tokColon)
+			e.next = p.expression(powerConditional)
+			return e
+		}
+		e.right = p.expression(e.op.power() + 1)
+		for link := e; e.op.compares() && p.tok.compares(); link = link.next {
+			link.next = &expr{op: p.tok}
+			p.advance()
+			link.next.right = p.expression(powerCompare + 1)
+		}
+		left = e
+	}
+	return left
+}
+
+func (p *parser) checkTarget(target *expr, at int) {
+	if target.op != tokName {
+		p.flaws = append(p.flaws, &SyntaxError{at, notAssignable})
+	} else if strings.ContainsAny(target.name, ".[") {
+		p.fail("cannot assign to %s: fields are read-only", target.name)
+	}
+}
+
+func (p *parser) operand() *expr {
+	e, text := &expr{op: p.tok}, p.text()
+	switch p.tok {
+	case tokSub, tokNot, tokComplement:
+		p.advance()
+		e.right = p.expression(powerPrefix)
+		return e
+	case tokOpen:
+		p.advance()
+		e = p.expression(powerAssign)
+		p.expect(tokClose)
+		return e
+	case tokString:
+		e.literal = value.String(text[1 : len(text)-1])
+	case tokNumber:
+		var err error
+		e.literal, err = value.ParseNumber(text)
+		if err != nil || e.literal.Kind() == value.KindReal && !strings.ContainsAny(text, ".eE") {
+			p.fail("the number %.40s is too large", text)
+		}
+	case tokName:
+		if e.name = text; text == "true" || text == "false" {
+			e.op, e.literal = tokNumber, truth(text == "true")
+		}
+	default:
+		p.fail("expected a value, found %s", p.found())
+	}
+	p.advance()
+	return e
+}
+
+func (p *parser) expect(t token) {
+	if p.tok != t {
+		p.fail("expected '%s', found %s", t, p.found())
+	}
+	p.advance()
+}
+
+func (p *parser) found() string {
+	if p.tok == tokEnd {
+		return "the end of the script"
+	}
+	return "'" + p.text() + "'"
+}

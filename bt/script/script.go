@@ -1,0 +1,127 @@
+// Package script implements the scripting language of BehaviorTree.CPP, and
+// adds reading the fields of a message, as in result.error_code == 0.
+//
+// [Parse] checks a script once. [Program.Bind] then compiles it against a
+// blackboard, so that running it looks up no name.
+package script
+
+import (
+	"fmt"
+
+	"bt_executor/bt/blackboard"
+	"bt_executor/bt/value"
+)
+
+// Limits on a script.
+const (
+	MaxSize   = 64 << 10 // bytes of source
+	MaxDepth  = 256      // nested parentheses, conditionals and assignments
+	MaxString = 16 << 20 // bytes of a string that a script builds
+)
+
+// Enums gives names to integers. In a script they hide keys of the same name.
+type Enums map[string]int
+
+// SyntaxError is a mistake in a script's text.
+type SyntaxError struct {
+	Offset  int // in bytes
+	Message string
+}
+
+func (e *SyntaxError) Error() string {
+	return fmt.Sprintf("%s (at character %d)", e.Message, e.Offset+1)
+}
+
+// Use is one mention of a name.
+type Use struct {
+	Name        string // as written, with any fields
+	Read, Write bool
+	// Creates marks :=, the only assignment that can make a key exist.
+	Creates bool
+}
+
+// Program is a parsed script. It is immutable.
+type Program struct {
+	source     string
+	statements []*expr
+	flaws      []*SyntaxError
+}
+
+// Parse checks the syntax of source. Its error is a [*SyntaxError].
+func Parse(source string) (*Program, error) {
+	if len(source) > MaxSize {
+		return nil, &SyntaxError{MaxSize, fmt.Sprintf("the script is over the size limit of %d KiB", MaxSize>>10)}
+	}
+	p := parser{lexer: lexer{source: source}}
+	statements := p.statements()
+	if p.err != nil {
+		return nil, p.err
+	}
+	return &Program{source, statements, p.flaws}, nil
+}
+
+// Flaws returns what is well formed but fails whenever it runs.
+func (p *Program) Flaws() []*SyntaxError { return p.flaws }
+
+// Uses returns the names that the script reads and writes, in order of
+// evaluation, without those of enums.
+func (p *Program) Uses(enums Enums) []Use {
+	var uses []Use
+	var visit func(e *expr)
+	visit = func(e *expr) {
+		switch {
+		case e == nil:
+		case e.op == tokName:
+			if _, ok := enums[e.name]; !ok {
+				uses = append(uses, Use{Name: e.name, Read: true})
+			}
+		case e.op.assigns() && e.left.op == tokName:
+			visit(e.right)
+			uses = append(uses, Use{Name: e.left.name, Read: e.op > tokAssign, Write: true, Creates: e.op == tokDefine})
+		default:
+			visit(e.left)
+			visit(e.right)
+			visit(e.next)
+		}
+	}
+	for _, s := range p.statements {
+		visit(s)
+	}
+	return uses
+}
+
+// Script is a program bound to a blackboard. It is for one goroutine.
+type Script struct {
+	source string
+	eval   evalFunc
+}
+
+// Bind compiles the program to run on board.
+func (p *Program) Bind(board *blackboard.Board, enums Enums) *Script {
+	c := compiler{board, enums}
+	return &Script{p.source, c.sequence(p.statements)}
+}
+
+// Eval runs the script and returns the value of its last statement.
+func (s *Script) Eval() (value.Value, error) {
+	v, err := s.eval()
+	if err != nil {
+		return v, s.failed(err)
+	}
+	return v, nil
+}
+
+// Test runs the script as a condition.
+func (s *Script) Test() (bool, error) {
+	v, err := s.eval()
+	if err != nil {
+		return false, s.failed(err)
+	}
+	holds, err := v.Bool()
+	if err != nil {
+		return false, s.failed(err)
+	}
+	return holds, nil
+}
+
+func (s *Script) failed(err error) error { return fmt.Errorf("script %.200q: %w", s.source, err) }
