@@ -60,11 +60,16 @@ func (w *World) With(env ...string) *World {
 // Prefix is where the distribution is installed.
 func (w *World) Prefix() string { return prefixOf(w.Distro) }
 
+// Has reports whether the distribution has a package.
+func (w *World) Has(name string) bool {
+	return w.RMW != "" && exists(w.Prefix(), "share", name, "package.xml")
+}
+
 // Require skips the test unless the distribution has these packages.
 func (w *World) Require(packages ...string) {
 	w.t.Helper()
 	for _, name := range packages {
-		if w.RMW == "" || !exists(w.Prefix(), "share", name, "package.xml") {
+		if !w.Has(name) {
 			w.t.Skipf("skipped: %s is not installed for %s", name, w.Target)
 		}
 	}
