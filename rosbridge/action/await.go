@@ -9,14 +9,13 @@ import (
 // Await calls done once each of the cancelled goals has ended, lost its server or
 // had its StopTimeout, with those not known to have stopped. If there is nothing
 // to wait for, it does so before it returns. It keeps the slice.
-func (o *Owner) Await(goals []*Goal, done func([]Unconfirmed)) {
-	w := &wait{owner: o, goals: goals, next: len(goals) - 1, done: done}
+func Await(goals []*Goal, done func([]Unconfirmed)) {
+	w := &wait{goals: goals, next: len(goals) - 1, done: done}
 	w.advance(w.next)
 }
 
 // wait watches one goal at a time, from the last: that one tends to end last.
 type wait struct {
-	owner *Owner
 	goals []*Goal
 	done  func([]Unconfirmed)
 
@@ -66,6 +65,6 @@ func (w *wait) watch(i int) bool {
 	if !w.goals[i].whenSettled(resume) {
 		return false
 	}
-	w.timer = w.owner.clock.AfterFunc(left, resume)
+	w.timer = w.goals[i].client.owner.clock.AfterFunc(left, resume)
 	return true
 }

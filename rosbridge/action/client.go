@@ -83,6 +83,9 @@ func closeAll(endpoints []io.Closer) error {
 // Name returns the action's resolved name.
 func (c *Client) Name() string { return c.name }
 
+// Owner returns the owner of the client's goals.
+func (c *Client) Owner() *Owner { return c.owner }
+
 // Type returns the action's type.
 func (c *Client) Type() *msgs.Action { return c.wire.action }
 

@@ -149,7 +149,7 @@ func (g *Goal) Status() Status {
 	return g.status
 }
 
-// Patience returns how much longer [Owner.Await] would wait for the goal to stop.
+// Patience returns how much longer [Await] would wait for the goal to stop.
 func (g *Goal) Patience() time.Duration {
 	if !g.State().live() {
 		return 0

@@ -158,10 +158,10 @@ func (o *Owner) Stopping() []*Goal {
 	return o.collect(func(g *Goal) bool { return !g.stopAt.IsZero() && g.State() != Ended })
 }
 
-// Drain cancels every goal, and calls done as [Owner.Await] does. The owner can
+// Drain cancels every goal, and calls done as [Await] does. The owner can
 // be used again afterwards.
 func (o *Owner) Drain(done func([]Unconfirmed)) {
-	o.Await(o.collect(func(g *Goal) bool {
+	Await(o.collect(func(g *Goal) bool {
 		g.cancel()
 		return g.State() != Ended
 	}), done)
