@@ -84,10 +84,16 @@ func foldName(name string) string { return strings.ToLower(strings.ReplaceAll(na
 
 // absentOp handles a field that the struct lacks.
 func absentOp(f *Field) op {
-	return op{
+	o := op{
 		read:  func(r *reader, _ unsafe.Pointer) error { r.pos = r.buf.skip(&f.Type, r.pos); return nil },
 		write: func(w *writer, _ unsafe.Pointer) error { w.fieldDefault(f); return nil },
 	}
+	if f.Type.fixed() {
+		run := new(stride)
+		run.extend(f.Type.after)
+		o.read = func(r *reader, _ unsafe.Pointer) error { r.pos = run.after(r.pos); return nil }
+	}
+	return o
 }
 
 // optionalOp writes the field's default in place of a nil pointer, map or

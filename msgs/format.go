@@ -2,11 +2,13 @@ package msgs
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"math"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // String returns the message as YAML in flow form, which [Type.From] and the
@@ -124,6 +126,9 @@ func (p *printer) text(s string) {
 		p.out = append(p.out, quoted...)
 	case isPlainWord(s):
 		p.print(s)
+	case !utf8.ValidString(s):
+		p.print("!!binary ")
+		p.out = base64.StdEncoding.AppendEncode(p.out, []byte(s))
 	default:
 		p.out = strconv.AppendQuote(p.out, s)
 	}

@@ -23,7 +23,7 @@ func exercise(t *testing.T, m *Message) {
 	typ := m.Type()
 	require.True(t, m.Equal(must(typ.Decode(m.Encode()))))
 	require.True(t, m.Equal(must(typ.From(m.Map()))))
-	must(typ.From(m.String()))
+	require.True(t, m.Equal(must(typ.From(m.String()))))
 	bound := reflect.New(mirror(typ.asField())).Interface()
 	require.NoError(t, m.To(bound))
 	require.True(t, m.Equal(must(typ.From(bound))))
@@ -71,7 +71,7 @@ func FuzzLiteral(f *testing.F) {
 	typ := everything()
 	f.Add("", everythingYAML)
 	f.Add("b[0].c", "json:[1, 2e3]")
-	f.Add("h", "[&a {x: 0x1}, *a]")
+	f.Add("h", "[&a {x: 0x1}, *a, {<<: *a}]")
 	f.Add("i.stamp", "1m3s")
 	f.Fuzz(func(t *testing.T, path, text string) {
 		if m, err := typ.Default().Set(path, text); err == nil {

@@ -69,8 +69,8 @@ var errTooDeep = fmt.Errorf("is over the nesting limit of %d types", MaxNesting)
 
 func (l *layout) add(ft *FieldType) {
 	switch {
-	case ft.Shape != Sequence && ft.fixedElem():
-		l.lastRun().extend(func(pos int) int { return ft.afterFixed(pos, max(ft.Len, 1)) })
+	case ft.fixed():
+		l.lastRun().extend(ft.after)
 	case ft.Shape == Single && ft.Kind == KindMessage && len(ft.Message.hops) <= maxInlinedHops:
 		for _, h := range ft.Message.hops {
 			l.lastRun().extend(h.run.after)
@@ -90,6 +90,12 @@ func (l *layout) endRun(ft *FieldType) {
 	last.then, last.isString = ft, *ft == FieldType{Kind: KindString}
 	l.hops = append(l.hops, hop{})
 }
+
+// fixed reports whether a value's size is independent of the value.
+func (ft *FieldType) fixed() bool { return ft.Shape != Sequence && ft.fixedElem() }
+
+// after returns the end of a fixed-size value that starts at pos.
+func (ft *FieldType) after(pos int) int { return ft.afterFixed(pos, max(ft.Len, 1)) }
 
 // fixedElem reports whether an element's size is independent of its value.
 func (ft *FieldType) fixedElem() bool {

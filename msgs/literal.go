@@ -2,10 +2,12 @@ package msgs
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -85,9 +87,46 @@ func (w *writer) scalar(ft FieldType, text string) error {
 	return badText(ft, text)
 }
 
-func (w *writer) yamlNode(ft FieldType, node *yaml.Node) error {
-	if w.yamlValues++; w.yamlValues > MaxYAMLValues {
+func (w *writer) countYAML(values int) error {
+	if w.yamlValues += values; w.yamlValues > MaxYAMLValues {
 		return fmt.Errorf("the YAML is over the limit of %d values", MaxYAMLValues)
+	}
+	return nil
+}
+
+// yamlEntries returns a mapping's own entries, then those it merges in with "<<".
+func (w *writer) yamlEntries(node *yaml.Node, depth int) (keys []string, values []*yaml.Node, err error) {
+	var merged []*yaml.Node
+	for entry := range slices.Chunk(node.Content, 2) {
+		switch key, value := entry[0], entry[len(entry)-1]; {
+		case key.ShortTag() != "!!merge":
+			keys, values = append(keys, key.Value), append(values, value)
+		case value.Kind == yaml.SequenceNode:
+			merged = append(merged, value.Content...)
+		default:
+			merged = append(merged, value)
+		}
+	}
+	for _, source := range merged {
+		if source = cmp.Or(source.Alias, source); source.Kind != yaml.MappingNode || depth == MaxNesting {
+			return nil, nil, errors.New(`"<<" must name other maps`)
+		}
+		moreKeys, moreValues, err := w.yamlEntries(source, depth+1)
+		if err = cmp.Or(err, w.countYAML(1+len(moreKeys)*(len(keys)+len(moreKeys)))); err != nil {
+			return nil, nil, err
+		}
+		for i, key := range moreKeys {
+			if !slices.Contains(keys, key) {
+				keys, values = append(keys, key), append(values, moreValues[i])
+			}
+		}
+	}
+	return keys, values, nil
+}
+
+func (w *writer) yamlNode(ft FieldType, node *yaml.Node) error {
+	if err := w.countYAML(1); err != nil {
+		return err
 	}
 	switch {
 	case node == nil || node.IsZero():
@@ -99,17 +138,20 @@ func (w *writer) yamlNode(ft FieldType, node *yaml.Node) error {
 	case node.Kind == yaml.SequenceNode:
 		return w.sequence(ft, len(node.Content), func(i int) any { return node.Content[i] })
 	case node.Kind == yaml.MappingNode:
-		keys := make([]string, len(node.Content)/2)
-		for i := range keys {
-			keys[i] = node.Content[2*i].Value
+		keys, values, err := w.yamlEntries(node, 0)
+		if err != nil {
+			return err
 		}
-		return w.mapping(ft, keys, func(i int) any { return node.Content[2*i+1] })
+		return w.mapping(ft, keys, func(i int) any { return values[i] })
 	case node.ShortTag() == "!!null":
 		return errNoValue
 	case node.ShortTag() == "!!binary":
 		var data string
 		if err := node.Decode(&data); err != nil {
 			return err
+		}
+		if ft.Kind.Text() {
+			return w.scalar(ft, data)
 		}
 		return w.value(ft, []byte(data))
 	}

@@ -1,6 +1,7 @@
 package msgs
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -38,7 +39,7 @@ func (g generator) value(ft FieldType) any {
 	case ft.Shape != Single:
 		n := ft.Len
 		if ft.Shape == Sequence {
-			if n = g.IntN(3); ft.Len == 0 && g.IntN(8) == 0 {
+			if n = g.IntN(min(cmp.Or(ft.Len, 2), 2) + 1); ft.Len == 0 && g.IntN(8) == 0 {
 				n = longList + 3
 			}
 		}
@@ -54,7 +55,7 @@ func (g generator) value(ft FieldType) any {
 		}
 		return fields
 	case ft.Kind.Text():
-		return strings.Repeat("a", g.IntN(9))
+		return strings.Repeat("a", g.IntN(cmp.Or(ft.StringBound, 9)))
 	case ft.Kind.Signed():
 		return g.Int64N(200) - 100
 	case ft.Kind.Unsigned():

@@ -40,8 +40,7 @@ func (w *writer) stamp(s stamp) error {
 	if s.sec != int64(int32(s.sec)) {
 		return secondsOutOfRange(s.sec)
 	}
-	w.uint32(uint32(s.sec))
-	w.uint32(uint32(s.nanosec))
+	le.PutUint64(w.extend(4, 8), uint64(uint32(s.sec))|uint64(s.nanosec)<<32)
 	return nil
 }
 

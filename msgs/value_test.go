@@ -65,6 +65,7 @@ func TestValuesThatFit(t *testing.T) {
 		{point, map[string]int{"z": 1}, "{x: 0.0, y: 0.0, z: 1.0}"}, {point, foreignRecord{}, "{x: 0.0, y: 7.0, z: 0.0}"},
 		{point, `json:{"__type":"geometry_msgs::msg::Point","x":1}`, "{x: 1.0, y: 0.0, z: 0.0}"},
 		{point, build(point, "x: 4"), "{x: 4.0, y: 0.0, z: 0.0}"},
+		{point + "[]", "[&a {x: 1, y: 2}, {<<: [*a, {x: 5, z: 4}], y: 3}]", "[{x: 1.0, y: 2.0, z: 0.0}, {x: 1.0, y: 3.0, z: 4.0}]"},
 		{"geometry_msgs/Quaternion", "{z: 1}", "{x: 0.0, y: 0.0, z: 1.0, w: 1.0}"},
 	} {
 		got, err := set(c.fieldType, c.value)
@@ -101,6 +102,7 @@ func TestValuesThatDoNotFit(t *testing.T) {
 		{point, build("geometry_msgs/Vector3", nil), "want geometry_msgs/msg/Point, got geometry_msgs/msg/Vector3"},
 		{point, struct{ Lat float64 }{1}, "does not match the Go type"}, {point, time.Unix(1, 0), "does not match the Go type"},
 		{point + "[]", []struct{ Lat float64 }{{1}}, "does not match the Go type"},
+		{point, "&a {<<: *a}", "must name other maps"}, {point, "{<<: 1}", "must name other maps"},
 		{"geometry_msgs/Pose", "{postion: {}}", `did you mean "position"?`},
 		{"nav_msgs/Path", "poses: [{}, {pose: {position: {x: a}}}]", "field f.poses[1].pose.position.x: want float64"},
 		{"sensor_msgs/Range", build("sensor_msgs/Range", nil), "layout of another distribution"},

@@ -3,6 +3,7 @@ package msgs
 import (
 	"fmt"
 	"math"
+	"slices"
 	"time"
 	"unicode/utf16"
 )
@@ -39,31 +40,31 @@ func (w *writer) written() span { return span{newBuffer(w.cdr), 0, w.pos()} }
 
 func (w *writer) message(t *Type) *Message { return &Message{t, w.written()} }
 
-func (w *writer) zeros(n int) { w.cdr = append(w.cdr, make([]byte, n)...) }
-
-func (w *writer) align(to int) {
-	for w.pos()&(to-1) != 0 {
-		w.cdr = append(w.cdr, 0)
+// extend pads for a number of the given size, and adds and returns n zero bytes.
+// They are zero because nothing writes past the length.
+func (w *writer) extend(size, n int) []byte {
+	start := headerSize + alignUp(w.pos(), size)
+	if start+n > cap(w.cdr) {
+		w.cdr = slices.Grow(w.cdr, start+n-len(w.cdr))
 	}
+	w.cdr = w.cdr[:start+n]
+	return w.cdr[start:]
 }
 
 // raw writes numbers of the given size that are already little-endian.
 func (w *writer) raw(size int, numbers []byte) {
 	if len(numbers) > 0 {
-		w.align(size)
+		w.extend(size, 0)
 		w.cdr = append(w.cdr, numbers...)
 	}
 }
 
-func (w *writer) uint32(v uint32) {
-	w.align(4)
-	w.cdr = le.AppendUint32(w.cdr, v)
-}
+func (w *writer) uint32(v uint32) { le.PutUint32(w.extend(4, 4), v) }
 
 // emptyGuard writes the one byte that stands for a message with no fields.
 func (w *writer) emptyGuard(t *Type) {
 	if len(t.fields) == 0 {
-		w.zeros(1)
+		w.extend(1, 1)
 	}
 }
 
@@ -91,15 +92,20 @@ func (w *writer) number(k Kind, n number) error {
 	if k == KindFloat32 {
 		n.bits = uint64(math.Float32bits(float32(n.float())))
 	}
-	w.align(k.size())
-	w.cdr = le.AppendUint64(w.cdr, n.bits)[:len(w.cdr)+k.size()]
+	var bytes [8]byte
+	le.PutUint64(bytes[:], n.bits)
+	copy(w.extend(k.size(), k.size()), bytes[:])
 	return nil
 }
 
 func (w *writer) text(ft *FieldType, s string) error {
 	if ft.Kind == KindString {
-		w.uint32(uint32(len(s) + 1))
-		w.cdr = append(append(w.cdr, s...), 0)
+		room := w.extend(4, 4+len(s)+1)
+		le.PutUint32(room, uint32(len(s)+1))
+		copy(room[4:], s)
+		if ft.StringBound == 0 {
+			return nil
+		}
 		return ft.checkStringLen(len(s))
 	}
 	units := utf16.Encode([]rune(s))
@@ -133,7 +139,7 @@ func (w *writer) typeDefault(ft *FieldType) {
 			_ = w.text(ft, "") // fits any bound
 		}
 	default:
-		w.zeros(ft.afterFixed(w.pos(), n) - w.pos())
+		w.extend(1, ft.after(w.pos()) - w.pos())
 	}
 }
 
