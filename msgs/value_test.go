@@ -103,7 +103,7 @@ func TestValuesThatDoNotFit(t *testing.T) {
 		{point, struct{ Lat float64 }{1}, "does not match the Go type"}, {point, time.Unix(1, 0), "does not match the Go type"},
 		{point + "[]", []struct{ Lat float64 }{{1}}, "does not match the Go type"},
 		{point, "&a {<<: *a}", "must name other maps"}, {point, "{<<: 1}", "must name other maps"},
-		{"geometry_msgs/Pose", "{postion: {}}", `did you mean "position"?`},
+		{"geometry_msgs/Pose", "{Position: {}}", `did you mean "position"?`},
 		{"nav_msgs/Path", "poses: [{}, {pose: {position: {x: a}}}]", "field f.poses[1].pose.position.x: want float64"},
 		{"sensor_msgs/Range", build("sensor_msgs/Range", nil), "layout of another distribution"},
 	} {

@@ -139,7 +139,7 @@ func (w *writer) typeDefault(ft *FieldType) {
 			_ = w.text(ft, "") // fits any bound
 		}
 	default:
-		w.extend(1, ft.after(w.pos()) - w.pos())
+		w.extend(1, ft.after(w.pos())-w.pos())
 	}
 }
 
