@@ -35,8 +35,8 @@ func KeyOf(port, text string) (key string, ok bool) {
 	return text[1 : len(text)-1], true
 }
 
-// isPortName tells ports from conditions and from the attributes of editors.
-func isPortName(name string) bool {
+// IsPortName tells ports from conditions and from the attributes of editors.
+func IsPortName(name string) bool {
 	return name != "" && 'a' <= name[0]|0x20 && name[0]|0x20 <= 'z' && !strings.Contains(name, ":")
 }
 
@@ -48,7 +48,7 @@ func (c *Config) bindAttributes() {
 	}
 	for i := range n.element.Attrs {
 		switch a := &n.element.Attrs[i]; {
-		case !isPortName(a.Name):
+		case !IsPortName(a.Name):
 			c.bindCondition(a)
 		case n.kind != KindSubTree:
 			c.matchPort(a)
@@ -111,7 +111,7 @@ func (c *Config) connect(b *binding) {
 	}
 	if !b.given {
 		c.leftOut(b, pos)
-	} else if key, ok := KeyOf(port.Name, text); ok {
+	} else if key, ok := c.keyOf(port, text); ok {
 		c.connectKey(b, key, model.Attr{Name: port.Name, Value: text, Pos: pos})
 	} else {
 		c.connectLiteral(b, text, pos)

@@ -204,7 +204,7 @@ func (b *builder) node(element *model.Node, parent *Node, in *scope) *Node {
 }
 
 func (b *builder) specOf(element *model.Node) *Spec {
-	spec := b.Registry.Lookup(element.Type)
+	spec := b.Registry.SpecOf(element)
 	if b.Choose != nil {
 		return b.Choose(element, spec)
 	}

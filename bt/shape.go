@@ -1,6 +1,7 @@
 package bt
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -121,7 +122,7 @@ func (b *builder) unknownNodeFix(id string) string {
 	if b.trees[id] != nil {
 		return `to run the tree of that name, write <SubTree ID="` + id + `"/>`
 	}
-	return b.hint(id, b.Registry.IDs)
+	return cmp.Or(v3NameFix(id), b.hint(id, b.Registry.IDs))
 }
 
 func countOfType(elements []*model.Node, id string) (count int) {

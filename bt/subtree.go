@@ -79,7 +79,7 @@ func (b *builder) subtreeBoard(e *model.Node, parent *blackboard.Board) *blackbo
 		}
 	}
 	for _, a := range e.Attrs {
-		if isPortName(a.Name) {
+		if IsPortName(a.Name) {
 			give(a.Name, a.Value)
 		}
 	}
