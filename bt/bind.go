@@ -99,11 +99,13 @@ func (c *Config) matchPort(a *model.Attr) {
 
 func (c *Config) connect(b *binding) {
 	port, text, pos := b.port, b.port.Default, c.node.Pos()
+	textual := port.Type == nil || port.Type == value.StringType
+	strict := c.builder.Strict && !textual && b.attr != nil
 	b.given = text != ""
 	if b.attr != nil {
 		pos = b.attr.Pos
 		// Editors write every port, and leave empty those that were not filled in.
-		if b.attr.Value != "" || port.Type == nil || port.Type == value.StringType {
+		if b.attr.Value != "" || textual || strict {
 			text, b.given = b.attr.Value, true
 		} else {
 			b.attr = nil
@@ -111,7 +113,7 @@ func (c *Config) connect(b *binding) {
 	}
 	if !b.given {
 		c.leftOut(b, pos)
-	} else if key, ok := c.keyOf(port, text); ok {
+	} else if key, ok := c.keyOf(port, text); ok && (!strict || text[0] == '{' && text[len(text)-1] == '}') {
 		c.connectKey(b, key, model.Attr{Name: port.Name, Value: text, Pos: pos})
 	} else {
 		c.connectLiteral(b, text, pos)

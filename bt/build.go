@@ -27,6 +27,9 @@ type Options struct {
 	Choose func(element *model.Node, registered *Spec) *Spec
 	// Substitutions replace nodes, for tests. The first that matches applies.
 	Substitutions []Substitution
+	// Strict refuses, as BehaviorTree.CPP 4.10 does, what is otherwise accepted
+	// for a port that is not a string: an empty value, "=" and " {key} ".
+	Strict bool
 	// Attachments are what nodes can find by type with [Attached].
 	Attachments []any
 }

@@ -94,7 +94,7 @@ func (p *parallel) Tick(n *Node) (Status, error) {
 		case status == Running && i > 0: // nothing has changed
 		case p.succeeded >= need, skipsCount && p.succeeded+p.skipped >= need:
 			return Success, nil
-		case p.failed >= limit, children-p.failed < need:
+		case p.failed == limit, children-p.failed < need: // a limit of 0 that is passed never fires, as in BehaviorTree.CPP
 			return Failure, nil
 		}
 	}

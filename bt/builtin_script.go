@@ -26,7 +26,11 @@ type code struct {
 
 func (s *code) load(c *Config, port *In[string]) (err error) {
 	s.port = port
-	if s.source, err = port.Get(); err == nil {
+	switch s.source, err = port.Get(); {
+	case err != nil:
+	case s.source == "":
+		c.Warnf(port.port.Name, "bad-script", "%s: the script is empty", port.port.Name)
+	default:
 		s.script = c.Script(port.port.Name, s.source)
 	}
 	return err
@@ -62,6 +66,11 @@ type scriptAction struct {
 func (s *scriptAction) Init(c *Config) error { return s.load(c, &s.Code) }
 
 func (s *scriptAction) Tick(n *Node) (Status, error) {
+	if s.script == nil {
+		if source, err := s.Code.Get(); source == "" {
+			return Success, err
+		}
+	}
 	err := s.refresh(n)
 	if err == nil {
 		_, err = s.script.Eval()

@@ -41,7 +41,12 @@ func (c *Config) Tree() *Tree { return c.node.tree }
 
 // Attr returns an attribute as it is written. If there is none of that name,
 // the result is empty and has the node's position.
-func (c *Config) Attr(name string) (model.Attr, bool) { return findAttr(c.node.element, name) }
+func (c *Config) Attr(name string) (model.Attr, bool) {
+	if a, ok := c.node.element.Attr(name); ok {
+		return a, true
+	}
+	return model.Attr{Name: name, Pos: c.node.Pos()}, false
+}
 
 // Errorf reports a load error at an attribute, or at the node if it has no such
 // attribute. The code is a stable name for the kind of problem. A constructor

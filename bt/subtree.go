@@ -1,8 +1,6 @@
 package bt
 
 import (
-	"slices"
-
 	"bt_executor/bt/blackboard"
 	"bt_executor/bt/model"
 	"bt_executor/bt/value"
@@ -56,7 +54,7 @@ func (b *builder) enterSubtree(n *Node) ([]*model.Node, *scope) {
 }
 
 func (b *builder) flag(e *model.Node, name string) bool {
-	a, ok := findAttr(e, name)
+	a, ok := e.Attr(name)
 	if !ok {
 		return false
 	}
@@ -87,7 +85,7 @@ func (b *builder) subtreeBoard(e *model.Node, parent *blackboard.Board) *blackbo
 		board.Autoremap()
 	} else if declared := b.subtrees[e.Subtree]; declared != nil && !e.V3 {
 		for _, port := range declared.Ports {
-			if _, given := findAttr(e, port.Name); given {
+			if _, given := e.Attr(port.Name); given {
 				continue
 			}
 			if port.Default == "" {
@@ -98,11 +96,4 @@ func (b *builder) subtreeBoard(e *model.Node, parent *blackboard.Board) *blackbo
 		}
 	}
 	return board
-}
-
-func findAttr(e *model.Node, name string) (model.Attr, bool) {
-	if i := slices.IndexFunc(e.Attrs, func(a model.Attr) bool { return a.Name == name }); i >= 0 {
-		return e.Attrs[i], true
-	}
-	return model.Attr{Name: name, Pos: e.Pos}, false
 }
