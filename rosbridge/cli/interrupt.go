@@ -34,26 +34,31 @@ func (a *app) catchInterruptions() context.Context {
 		signal.Notify(signals, syscall.SIGHUP)
 	}
 	// Sockets raise SIGPIPE too, so it is the failed write that counts.
-	signal.Ignore(syscall.SIGPIPE)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	failed := func(err error) {
 		if errors.Is(err, syscall.EPIPE) {
 			cancel(interruption{syscall.SIGPIPE})
 		}
 	}
-	go func() {
-		select {
-		case sig := <-signals:
-			cancel(interruption{sig.(syscall.Signal)})
-		case <-ctx.Done():
-		}
-	}()
+	go func() { cancel(interruption{(<-signals).(syscall.Signal)}) }()
 
+	a.queueOutput(failed)
+	return ctx
+}
+
+func (a *app) queueOutput(failed func(error)) {
+	fd, outIsTerminal := terminal(a.stdout)
+	_, errIsTerminal := terminal(a.stderr)
 	stdout, stderr := roslog.NewWriter(a.stdout, failed), roslog.NewWriter(a.stderr, failed)
 	a.stdout, a.stderr = stdout, stderr
 	a.flush = func() {
 		stderr.Flush()
 		stdout.Flush()
-		cancel(nil)
 	}
-	return ctx
+	if outIsTerminal {
+		a.screen = newScreen(fd, stdout)
+		if errIsTerminal {
+			a.stderr = a.screen
+		}
+	}
 }

@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os"
 
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
@@ -11,7 +13,6 @@ import (
 	"bt_executor/msgs"
 	"bt_executor/rosbridge"
 	"bt_executor/rosbridge/connect"
-	"bt_executor/rosbridge/rosargs"
 	"bt_executor/rosbridge/rosclock"
 	"bt_executor/rosbridge/roslog"
 	"bt_executor/rosbridge/transport"
@@ -23,35 +24,46 @@ type member struct {
 	ctx    context.Context
 	node   *rosbridge.Node
 	rosout roslog.Rosout
+	// rosoutOnly is for what the console is told in another form.
+	rosoutOnly *zap.Logger
 }
 
 // opener connects a node to a graph.
-type opener func(transport.Identity, msgs.Distro) (transport.Transport, error)
+type opener func(transport.Identity) (transport.Transport, error)
 
-func (a *app) realTransport(id transport.Identity, distro msgs.Distro) (transport.Transport, error) {
-	return connect.Open(id, distro.String())
+// realTransport refuses to guess the distribution: one type name has other fields
+// in another, and a robot would misread its goals.
+func (a *app) realTransport(distro msgs.Distro) opener {
+	return func(id transport.Identity) (transport.Transport, error) {
+		sourced, err := msgs.ParseDistro(os.Getenv("ROS_DISTRO"))
+		switch {
+		case connect.Name != "none" && err != nil && a.distro == "":
+			return nil, errors.New("which ROS 2 distribution do the robots run? Source it, set ROS_DISTRO or give --distro")
+		case connect.Name == "rcl" && err == nil && sourced != distro:
+			return nil, fmt.Errorf("--distro %s does not match the sourced installation, which is %s", distro, sourced)
+		}
+		return connect.Open(id, distro.String())
+	}
 }
 
 // join makes a node that logs to the console and /rosout and serves its
 // parameters. ROS time runs at speed.
-func (a *app) join(name string, speed float64, open opener) (*member, error) {
-	args, err := rosargs.Parse(a.rosArgs...)
-	if err != nil {
-		return nil, err
-	}
-	types, err := msgs.Open(a.distro, a.interfaces...)
+func (a *app) join(name string, speed float64, openerFor func(msgs.Distro) opener) (*member, error) {
+	args, types, err := a.environment()
 	if err != nil {
 		return nil, err
 	}
 	m := &member{ctx: a.catchInterruptions()}
-	level := args.LogLevel(rosbridge.LoggerName(args.Identity(transport.Identity{Name: name})))
+	logger := rosbridge.LoggerName(args.Identity(transport.Identity{Name: name}))
+	level := args.LogLevel(logger)
 	outputs := []zapcore.Core{m.rosout.Core(level)}
+	m.rosoutOnly = zap.New(outputs[0]).Named(logger)
 	if !args.NoConsoleLogs {
 		outputs = append(outputs, roslog.Console(a.stderr, level))
 	}
 	m.node, err = rosbridge.NewNode(rosbridge.Config{
 		Name: name, Args: args, Types: types,
-		Open: func(id transport.Identity) (transport.Transport, error) { return open(id, types.Distro()) },
+		Open: openerFor(types.Distro()),
 		Time: rosclock.Scaled(clock.System{}, speed),
 		Log:  zap.New(zapcore.NewTee(outputs...)),
 	})

@@ -37,6 +37,8 @@ type app struct {
 	rosArgs        []string
 	// flush waits for output that a session has queued.
 	flush func()
+	// screen is set by a session whose standard output is a terminal.
+	screen *screen
 
 	distro                string
 	interfaces, manifests []string
@@ -58,6 +60,7 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.StringArrayVar(&a.interfaces, "interfaces", nil, "a `folder` of packages with .msg, .srv and .action files (repeatable)")
 	flags.StringArrayVar(&a.manifests, "manifest", nil, "a YAML `file` that defines nodes (repeatable)")
 	root.AddCommand(
+		a.runCommand(),
 		a.simCommand(),
 	)
 	return root

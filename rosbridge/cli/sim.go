@@ -14,6 +14,7 @@ const simNodeName = "bt_executor_sim"
 // simFlags set the simulator up, in process or as a node.
 type simFlags struct {
 	sim.Options
+	on    bool
 	speed float64
 }
 
@@ -21,6 +22,21 @@ func (f *simFlags) add(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&f.Robots, "sim-robots", sim.DefaultRobots(), "the `namespaces` of the simulated robots")
 	flags.StringSliceVar(&f.Blocked, "sim-block", nil, "the `namespaces` of simulated robots that are stuck")
 	flags.Float64Var(&f.speed, "sim-speed", 1, "run simulated time this many times as fast as real time")
+}
+
+// addOptional adds --sim too, for a command that otherwise drives real robots.
+// The command refuses the flags named in simOnly without it.
+func (f *simFlags) addOptional(cmd *cobra.Command, simOnly ...string) {
+	cmd.Flags().BoolVar(&f.on, "sim", false, "drive simulated robots inside this process, and touch no network")
+	f.add(cmd.Flags())
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		for _, name := range append(simOnly, "sim-robots", "sim-block", "sim-speed") {
+			if !f.on && cmd.Flags().Changed(name) {
+				return fmt.Errorf("--%s needs --sim; without it real robots would move", name)
+			}
+		}
+		return f.check()
+	}
 }
 
 func (f *simFlags) check() error {

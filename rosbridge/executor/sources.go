@@ -9,7 +9,7 @@ import (
 	"bt_executor/bt/btxml"
 )
 
-// Locate returns the absolute path of a file or folder that is named by its
+// Locate returns the path of a file or folder that is named by its
 // path or as package/subpath, under an installed package's share folder.
 func Locate(source string) (string, error) {
 	if rest, ok := strings.CutPrefix(source, "~/"); ok {
@@ -18,7 +18,7 @@ func Locate(source string) (string, error) {
 	}
 	_, err := os.Stat(source)
 	if err == nil {
-		return filepath.Abs(source)
+		return source, nil
 	}
 	pkg, rest, _ := strings.Cut(strings.TrimPrefix(source, "package://"), "/")
 	if pkg == "" || strings.HasPrefix(pkg, ".") {
@@ -36,6 +36,9 @@ func Locate(source string) (string, error) {
 // treeFiles returns the file that a source names, or the XML files of its folder.
 func treeFiles(source string) ([]string, error) {
 	path, err := Locate(source)
+	if err == nil {
+		path, err = filepath.Abs(path)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,6 @@
+package cli
+
+// registerNodes fills a session's registry.
+func (a *app) registerNodes(s *session) error {
+	return nil
+}
