@@ -22,6 +22,10 @@ add_custom_target(go_build ALL
   VERBATIM)
 
 install(PROGRAMS "${executable}" DESTINATION lib/${PROJECT_NAME})
+install(CODE [[
+  file(MAKE_DIRECTORY "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin")
+  file(CREATE_LINK ../lib/bt_executor/bt_executor "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/bt_executor" SYMBOLIC)
+]])
 install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE PATTERN "*.go" EXCLUDE)
 
 ament_export_dependencies(rosidl_default_runtime)
