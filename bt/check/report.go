@@ -31,6 +31,7 @@ var usualFixes = map[string]string{
 	"unknown-node":      "define it in a manifest and pass --manifest, or register it in Go",
 	"unknown-port":      "remove it, or define the node in a manifest",
 	"unknown-subtree":   "define the tree, or <include> its file",
+	"unknown-field":     "see the fields with `ros2 interface show`",
 	"unknown-tree":      "name one of the file's trees in main_tree_to_execute",
 	"no-tree":           "add a <BehaviorTree>",
 	"missing-port":      "add the attribute",

@@ -61,6 +61,8 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.StringArrayVar(&a.manifests, "manifest", nil, "a YAML `file` that defines nodes (repeatable)")
 	root.AddCommand(
 		a.runCommand(),
+		a.checkCommand(),
+		a.drawCommand(),
 		a.simCommand(),
 	)
 	return root

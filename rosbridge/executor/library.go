@@ -57,7 +57,7 @@ func (l *library) reload(sources []string, validate validator) (next *library, w
 	}
 
 	for _, source := range sources {
-		paths, err := treeFiles(source)
+		paths, err := TreeFiles(source)
 		if err != nil {
 			paths, faults = l.sources[source], append(faults, err)
 		}

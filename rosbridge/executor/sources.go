@@ -33,8 +33,8 @@ func Locate(source string) (string, error) {
 	return path, err
 }
 
-// treeFiles returns the file that a source names, or the XML files of its folder.
-func treeFiles(source string) ([]string, error) {
+// TreeFiles returns the file that a source names, or the XML files of its folder.
+func TreeFiles(source string) ([]string, error) {
 	path, err := Locate(source)
 	if err == nil {
 		path, err = filepath.Abs(path)
