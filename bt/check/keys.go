@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+
 	"bt_executor/bt"
 	"bt_executor/bt/blackboard"
 	"bt_executor/bt/model"
@@ -104,8 +106,9 @@ func (k *keys) fixFor(use bt.KeyUse) string {
 		return fmt.Sprintf(`%s writes it on another blackboard: add %s="{%[2]s}" to the <SubTree> between them`, at(writer, use.Attr.Pos), key)
 	}
 	if k.hints++; k.hints <= maxHints {
-		if hint := spell.Hint(key, k.names[entry.Board()]); hint != "" {
-			return hint
+		// Related keys often share a long stem, so only a small difference is a slip.
+		if near := spell.Nearest(key, k.names[entry.Board()]); near != "" && levenshtein.ComputeDistance(strings.ToLower(key), strings.ToLower(near)) <= 2 {
+			return fmt.Sprintf("did you mean %q?", near)
 		}
 	}
 	switch {
