@@ -41,7 +41,7 @@ func (r *rounds) run(n *Node, port *In[int32], again Status) (Status, error) {
 	if err != nil {
 		return Failure, err
 	}
-	if n.status != Running {
+	if !n.underWay() {
 		r.count = 0
 	}
 	child := n.Child()
@@ -52,6 +52,9 @@ func (r *rounds) run(n *Node, port *In[int32], again Status) (Status, error) {
 		}
 		yield = child.status == Idle
 		if status := child.Tick(); status != again {
+			if status == Skipped {
+				child.Reset()
+			}
 			return status, nil
 		}
 		r.count++

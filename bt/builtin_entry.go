@@ -3,6 +3,7 @@ package bt
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"bt_executor/bt/blackboard"
 	"bt_executor/bt/value"
@@ -108,9 +109,16 @@ type unsetBlackboard struct {
 	target namedKey
 }
 
+func (u *unsetBlackboard) Init(c *Config) error {
+	if strings.HasPrefix(u.Key.val, "@") {
+		c.Warnf("key", "no-effect", "as in BehaviorTree.CPP, UnsetBlackboard does not remove a key that is written with @")
+	}
+	return nil
+}
+
 func (u *unsetBlackboard) Tick(n *Node) (Status, error) {
 	ref, err := u.target.resolve(n, &u.Key)
-	if err == nil {
+	if err == nil && !strings.HasPrefix(u.target.name, "@") {
 		ref.Unset()
 	}
 	return Success, err

@@ -17,7 +17,8 @@ type loop[T any] struct {
 	IfEmpty In[Status] `port:"if_empty" default:"SUCCESS" doc:"The result once no item is left."`
 	Value   Out[T]     `port:"value" doc:"The current item."`
 
-	left []T
+	left    []T
+	started bool
 }
 
 func (l *loop[T]) Init(*Config) error {
@@ -28,8 +29,9 @@ func (l *loop[T]) Init(*Config) error {
 }
 
 func (l *loop[T]) Tick(n *Node) (Status, error) {
-	if n.status != Running {
+	if !n.underWay() || !l.started {
 		var err error
+		l.started = false
 		if l.left, err = l.Queue.Get(); err != nil {
 			return Failure, err
 		}
@@ -42,7 +44,7 @@ func (l *loop[T]) Tick(n *Node) (Status, error) {
 		if err := l.Value.Set(l.left[0]); err != nil {
 			return Failure, err
 		}
-		l.left = l.left[1:]
+		l.left, l.started = l.left[1:], true
 	}
 	if child.Tick() == Failure {
 		return Failure, nil

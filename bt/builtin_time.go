@@ -55,7 +55,7 @@ func (d *delay) Tick(n *Node) (Status, error) {
 	switch {
 	case err != nil:
 		return Failure, err
-	case n.status != Running:
+	case !n.underWay():
 		if n.WakeAt(n.tree.Now() + wait); wait > 0 {
 			return Running, nil
 		}

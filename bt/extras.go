@@ -101,16 +101,18 @@ func (n *Node) tickBehavior() Status {
 
 // override gives the node a result that its behavior did not.
 func (n *Node) override(status Status) {
-	if n.status == Running {
+	if n.underWay() {
 		n.haltAndReset()
 	}
-	n.settle(status, nil)
+	if status != Skipped {
+		n.settle(status, nil)
+	}
 }
 
 // precondition returns the result that a precondition imposes, or Idle.
 func (n *Node) precondition() Status {
 	scripts := &n.extras.scripts
-	if n.status == Idle {
+	if n.Status() == Idle {
 		switch {
 		case scripts[failureIf] != nil && n.test(failureIf):
 			n.reason, n.reasoned = "its _failureIf holds", true

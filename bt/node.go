@@ -14,9 +14,9 @@ import (
 // Node is one node of a built tree.
 type Node struct {
 	behavior Behavior
-	status   Status
-	routine  uint8 // a bit for each result of a tick that needs only to be stored
-	detour   bool  // has conditions or hooks, is observed, or was interrupted
+	status   Status // Skipped only for a node with children
+	routine  uint8  // a bit for each result of a tick that needs only to be stored
+	detour   bool   // has conditions or hooks, is observed, or was interrupted
 	observed bool
 	busy     bool // is being ticked or halted
 	kind     Kind
@@ -48,7 +48,16 @@ type scope struct {
 
 // Status returns the result of the node's last tick, or Idle if it was reset
 // or skipped since. During a tick it is still the status from before.
-func (n *Node) Status() Status { return n.status }
+func (n *Node) Status() Status {
+	if n.status == Skipped {
+		return Idle
+	}
+	return n.status
+}
+
+// underWay reports whether a node with children is running, or was skipped part
+// of the way and has not been reset since.
+func (n *Node) underWay() bool { return n.status == Running || n.status == Skipped }
 
 // Runs returns how often a node with children has ended or been halted, which
 // tells one run of it from the next even within a tick.

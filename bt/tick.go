@@ -53,16 +53,32 @@ func (n *Node) settle(status Status, err error) {
 	case status == Idle || status > Skipped:
 		n.abort(fmt.Errorf("returned %v, which is not a result", status))
 	}
+	if status == Skipped {
+		n.skip()
+		return
+	}
 	n.ResetChildren()
-	switch {
-	case status == Failure:
+	if status == Failure {
 		n.passBlame()
-	case status == Skipped && n.status == Running && n.kind.IsLeaf():
-		return // as in BehaviorTree.CPP, it is still to be ticked or halted
-	case status == Skipped:
-		status = Idle
 	}
 	n.status, n.blame = status, nil
+	n.runs++
+}
+
+// skip records a skipped tick. As in BehaviorTree.CPP, it does not reset a
+// skipped child of a decorator or a parallel, and a running leaf is still to be
+// ticked or halted.
+func (n *Node) skip() {
+	if n.kind.IsLeaf() {
+		return
+	}
+	keep := n.kind != KindControl || n.spec.Concurrent
+	for _, child := range n.children {
+		if !keep || child.status != Skipped {
+			child.Reset()
+		}
+	}
+	n.status, n.blame = Skipped, nil
 	n.runs++
 }
 
@@ -86,7 +102,7 @@ func (n *Node) passBlame() {
 // Reset halts the node if it is running, and makes it idle, so that its next
 // tick starts afresh.
 func (n *Node) Reset() {
-	if n.status == Running || n.observed {
+	if n.underWay() || n.observed {
 		n.haltAndReset()
 		return
 	}
@@ -102,6 +118,9 @@ func (n *Node) ResetChildren() {
 
 func (n *Node) haltAndReset() {
 	if n.status != Running {
+		if n.status == Skipped {
+			n.ResetChildren()
+		}
 		n.status = Idle
 		n.show(Idle)
 		return

@@ -15,7 +15,6 @@ type Entry struct {
 	typ     *value.Type
 	mu      *sync.Mutex // the board's, if it is shared
 	exists  bool
-	copied  bool   // untyped, and last written by SetBlackboard
 	born    uint64 // the version at which the entry was last unset
 	literal string // the text of a subtree's numeric literal
 	key     string

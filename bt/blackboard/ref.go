@@ -140,6 +140,6 @@ func (r Ref) Unset() {
 	defer e.unlock()
 	if r.local && e.exists {
 		e.store(value.Value{})
-		e.exists, e.copied, e.typ, e.literal, e.born = false, false, nil, "", e.version
+		e.exists, e.typ, e.literal, e.born = false, nil, "", e.version
 	}
 }

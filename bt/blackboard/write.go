@@ -52,7 +52,7 @@ func (r Ref) Write(typ *value.Type, v value.Value) error {
 	case !e.exists && text:
 		// A new string may later be parsed as anything, so it fixes no type.
 	case !e.exists, e.typ == nil && r.local:
-		e.typ, e.copied = typ, false
+		e.typ = typ
 	case e.typ == nil, e.typ.Name == typ.Name && !typ.IsStrict():
 	case !typ.IsStrict() || !e.typ.IsStrict():
 		return e.set(v)
@@ -97,14 +97,7 @@ func (r Ref) Copy(typ *value.Type, v value.Value) error {
 	if !e.exists {
 		e.typ = typ
 	}
-	text := v.Kind() == value.KindString
-	switch {
-	case e.typ == nil && text && e.copied && e.val.IsNumber():
-		_, err := v.Like(e.val)
-		return e.refuse(err)
-	case e.typ == nil:
-		e.copied = e.copied || r.local
-	case !text && e.typ.IsStrict() && !e.typ.Holds(v):
+	if v.Kind() != value.KindString && e.typ.IsStrict() && !e.typ.Holds(v) {
 		return e.refuse(fmt.Errorf("it has type %s, and SetBlackboard does not convert %s; use a Script", e.typ, v.Describe()))
 	}
 	return e.set(v)

@@ -58,7 +58,7 @@ type session struct {
 
 // run returns what the engine does with the case. An error is a fault of the
 // case itself.
-func (c *testCase) run() (outcome, error) {
+func (c *testCase) run(observers ...bt.Observer) (outcome, error) {
 	s := &session{board: blackboard.New(nil), clock: clock.NewManual(time.Unix(1, 0))}
 	registry := bt.NewRegistry()
 	for id, leaf := range c.Leaves {
@@ -83,6 +83,9 @@ func (c *testCase) run() (outcome, error) {
 	}
 	if err := problems.Err(); err != nil {
 		return outcome{Error: "load", Message: err.Error()}, nil
+	}
+	for _, o := range observers {
+		s.tree.Observe(o)
 	}
 	result := outcome{Steps: []stepResult{}}
 	for _, step := range c.Steps {
