@@ -1,0 +1,179 @@
+// Package feed keeps the latest message of a topic, whatever quality of service
+// its publishers offer.
+package feed
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"go.uber.org/zap"
+
+	"bt_executor/msgs"
+	"bt_executor/rosbridge"
+	"bt_executor/rosbridge/transport"
+)
+
+// Feed follows one topic for as long as its node lives. It is safe for concurrent use.
+//
+// No single subscription suits every publisher: a reliable one does not hear a
+// best-effort publisher, and only a transient-local one is given a latched
+// message. So unless its QoS is fixed, a feed starts reliable and volatile, and
+// adds a subscription when it sees a publisher that needs one.
+type Feed struct {
+	node    *rosbridge.Node
+	name    string
+	typ     *msgs.Type
+	qos     QoS
+	opened  time.Time
+	latest  atomic.Pointer[Sample]
+	latched atomic.Bool
+
+	adapting sync.Mutex
+	profiles []transport.QoS // of the subscriptions
+
+	mu       sync.Mutex
+	trouble  string
+	echoes   *echoes // nil while there is one subscription
+	watchers []*func(*Sample)
+}
+
+// Sample is one message as it arrived.
+type Sample struct {
+	// Received is on the node's tree clock.
+	Received time.Time
+
+	feed    *Feed
+	via     int // the subscription
+	cdr     []byte
+	once    sync.Once
+	message *msgs.Message
+}
+
+// Open subscribes to a topic, whose name is already resolved.
+func Open(node *rosbridge.Node, name string, t *msgs.Type, qos QoS) (*Feed, error) {
+	f := &Feed{node: node, name: name, typ: t, qos: qos, opened: node.Steady().Now()}
+	if err := f.subscribe(qos.Profile()); err != nil {
+		return nil, fmt.Errorf("subscribing to %s: %w", name, err)
+	}
+	node.Transport().WatchGraph(f.adapt)
+	f.adapt()
+	return f, nil
+}
+
+// Name returns the topic's resolved name.
+func (f *Feed) Name() string { return f.name }
+
+// Latest returns the newest sample, or nil. It takes no lock.
+func (f *Feed) Latest() *Sample { return f.latest.Load() }
+
+// Latched reports whether a publisher keeps its last message for late subscribers.
+func (f *Feed) Latched() bool { return f.latched.Load() }
+
+// Age returns for how long the feed has been listening, on the steady clock.
+func (f *Feed) Age() time.Duration { return f.node.Steady().Now().Sub(f.opened) }
+
+// Trouble says why messages may not be arriving, or returns "".
+func (f *Feed) Trouble() string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.trouble
+}
+
+// Watch calls arrived with each new sample until stop is called. arrived must
+// not block or call the feed.
+func (f *Feed) Watch(arrived func(*Sample)) (stop func()) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.watchers = append(f.watchers, &arrived)
+	return func() {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		f.watchers = slices.DeleteFunc(f.watchers, func(w *func(*Sample)) bool { return w == &arrived })
+	}
+}
+
+// Message decodes the sample when first asked. It returns nil if s is nil or malformed.
+func (s *Sample) Message() *msgs.Message {
+	if s == nil {
+		return nil
+	}
+	s.once.Do(func() {
+		var err error
+		if s.message, err = s.feed.typ.Decode(s.cdr); err != nil {
+			s.feed.report("its messages are not a valid " + s.feed.typ.Name())
+		}
+	})
+	return s.message
+}
+
+func (f *Feed) subscribe(profile transport.QoS) error {
+	via := len(f.profiles)
+	f.profiles = append(f.profiles, profile)
+	if via == 1 {
+		f.mu.Lock()
+		f.echoes = newEchoes(f.Latest())
+		f.mu.Unlock()
+	}
+	endpoint := transport.Endpoint{Name: f.name, Type: f.typ.Name(), QoS: profile}
+	_, err := f.node.Transport().Subscribe(endpoint, func(cdr []byte) {
+		f.receive(&Sample{Received: f.node.TreeClock().Now(), feed: f, via: via, cdr: cdr})
+	})
+	return err
+}
+
+func (f *Feed) receive(s *Sample) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.echoes != nil && f.echoes.heard(s) {
+		// It is no news, but is newer than whatever came before it by the same way.
+		if f.Latest().via == s.via {
+			f.latest.Store(s)
+		}
+		return
+	}
+	f.latest.Store(s)
+	for _, arrived := range f.watchers {
+		(*arrived)(s)
+	}
+}
+
+// adapt looks at the publishers, and subscribes as they need or reports them.
+func (f *Feed) adapt() {
+	f.adapting.Lock()
+	defer f.adapting.Unlock()
+	publishers, err := f.node.Transport().Publishers(f.name)
+	if err != nil {
+		return // the node is closing
+	}
+	trouble, latched := "", false
+	for _, p := range publishers {
+		latched = latched || p.QoS.TransientLocal
+		needed := transport.QoS{BestEffort: p.QoS.BestEffort, TransientLocal: p.QoS.TransientLocal, Depth: f.profiles[0].Depth}
+		switch {
+		case p.Type != f.typ.Name():
+			trouble = fmt.Sprintf("a publisher has the type %s, not %s", p.Type, f.typ.Name())
+		case f.qos.Fixed:
+			if why := mismatch(f.profiles[0], p.QoS); why != "" {
+				trouble = "incompatible QoS: " + why
+			}
+		case !slices.Contains(f.profiles, needed):
+			if err := f.subscribe(needed); err != nil {
+				trouble = err.Error()
+			}
+		}
+	}
+	f.latched.Store(latched)
+	f.report(trouble)
+}
+
+func (f *Feed) report(trouble string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if trouble != "" && trouble != f.trouble {
+		f.node.Log().Warn("cannot receive "+f.name, zap.String("reason", trouble))
+	}
+	f.trouble = trouble
+}
