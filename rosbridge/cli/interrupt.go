@@ -33,6 +33,7 @@ func (a *app) catchInterruptions() context.Context {
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		signal.Notify(signals, syscall.SIGHUP)
 	}
+	followLauncher()
 	// Sockets raise SIGPIPE too, so it is the failed write that counts.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	failed := func(err error) {

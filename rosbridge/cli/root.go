@@ -59,6 +59,7 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.StringVar(&a.distro, "distro", "", "the ROS 2 distribution: humble, jazzy, kilted or lyrical (default $ROS_DISTRO, else jazzy)")
 	flags.StringArrayVar(&a.interfaces, "interfaces", nil, "a `folder` of packages with .msg, .srv and .action files (repeatable)")
 	flags.StringArrayVar(&a.manifests, "manifest", nil, "a YAML `file` that defines nodes (repeatable)")
+	a.runAsNode(root)
 	root.AddCommand(
 		a.runCommand(),
 		a.checkCommand(),

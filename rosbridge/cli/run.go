@@ -35,7 +35,7 @@ stop that was never confirmed, 128+n after signal n.`,
 		Example: `  bt_executor run patrol.xml --sim
   bt_executor run deliver.xml --set item=bolts --ros-args -r __ns:=/r1`,
 		Args:              cobra.ExactArgs(1),
-		ValidArgsFunction: cobra.FixedCompletions([]string{"xml"}, cobra.ShellCompDirectiveFilterFileExt),
+		ValidArgsFunction: completeXML,
 		RunE:              func(_ *cobra.Command, args []string) error { return a.run(args[0], &flags) },
 	}
 	cmd.Flags().StringVar(&flags.treeID, "tree", "", "the `ID` of the tree to run (default the file's main tree)")
@@ -116,6 +116,7 @@ func (a *app) report(s *session, outcome mission.Outcome) {
 	if panicked, ok := errors.AsType[*bt.PanicError](outcome.Err); ok {
 		fmt.Fprintf(a.stderr, "%s\n", panicked.Stack)
 	}
+	a.flush() // the result comes after the log, even when both go to one file
 	status := string(outcome.Status)
 	detail := roslog.Printable(strings.TrimPrefix(outcome.String(), status))
 	if len(outcome.Unconfirmed) > 0 {

@@ -20,6 +20,8 @@ type library struct {
 	sources map[string][]string // the paths that each source gave
 	files   map[string]*treeFile
 	byID    map[string][]target
+	// fault is what the reload that made it could not load.
+	fault error
 }
 
 // treeFile is the latest version of a file that had no error.
@@ -40,7 +42,7 @@ type validator func(doc *model.Document, treeID string) model.Problems
 
 // reload returns the library of sources. Where a source or a file has an error
 // it keeps what l had from there, if anything.
-func (l *library) reload(sources []string, validate validator) (next *library, warnings model.Problems, err error) {
+func (l *library) reload(sources []string, validate validator) (next *library, warnings model.Problems) {
 	next = &library{sources: map[string][]string{}, files: map[string]*treeFile{}, byID: map[string][]target{}}
 	var faults []error
 	// accept sorts a file's problems, and tells whether it is fit for use.
@@ -82,7 +84,8 @@ func (l *library) reload(sources []string, validate validator) (next *library, w
 		}
 	}
 	next.index()
-	return next, warnings, errors.Join(faults...)
+	next.fault = errors.Join(faults...)
+	return next, warnings
 }
 
 func (l *library) paths() []string {
@@ -127,11 +130,11 @@ func (l *library) find(name string) (target, error) {
 		return target{}, fmt.Errorf("target_tree %q could be %s; give an ID or a file name that only one has", name, strings.Join(places, " or "))
 	}
 	ids, _ := l.list()
-	hint := spell.Hint(name, ids)
-	if len(ids) == 0 {
-		hint = "none is: see the parameter behavior_trees"
+	hint := "see the parameter behavior_trees"
+	if len(ids) > 0 {
+		hint = cmp.Or(spell.Hint(name, ids), "the trees are "+strings.Join(ids, ", "))
 	}
-	return target{}, fmt.Errorf("no tree %q is loaded; %s", name, cmp.Or(hint, "the trees are "+strings.Join(ids, ", ")))
+	return target{}, errors.Join(fmt.Errorf("no tree %q is loaded; %s", name, hint), l.fault)
 }
 
 func (l *library) mainTrees(fileName string) []target {
