@@ -18,11 +18,13 @@ import (
 var Version string
 
 // Main runs the process's command line and exits.
-func Main() { os.Exit(Execute(os.Args[1:], os.Stdout, os.Stderr)) }
+func Main(extensions ...Extension) {
+	os.Exit(Execute(os.Args[1:], os.Stdout, os.Stderr, extensions...))
+}
 
 // Execute runs a command line and returns its exit code.
-func Execute(args []string, stdout, stderr io.Writer) int {
-	a := &app{stdout: stdout, stderr: stderr}
+func Execute(args []string, stdout, stderr io.Writer, extensions ...Extension) int {
+	a := &app{stdout: stdout, stderr: stderr, extensions: extensions}
 	args, a.rosArgs = rosargs.Split(args)
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
@@ -35,6 +37,7 @@ func Execute(args []string, stdout, stderr io.Writer) int {
 type app struct {
 	stdout, stderr io.Writer
 	rosArgs        []string
+	extensions     []Extension
 	// flush waits for output that a session has queued.
 	flush func()
 	// screen is set by a session whose standard output is a terminal.

@@ -14,6 +14,7 @@ import (
 	"bt_executor/rosbridge/action"
 	"bt_executor/rosbridge/memory"
 	"bt_executor/rosbridge/mission"
+	"bt_executor/rosbridge/nodes"
 	"bt_executor/rosbridge/rosargs"
 	"bt_executor/rosbridge/sim"
 	"bt_executor/rosbridge/transport"
@@ -26,6 +27,7 @@ type session struct {
 	*member
 	// runner.Options is what bt.Build and bt.Inspect take; it has the full registry.
 	runner *mission.Runner
+	env    *nodes.Env
 	// robots is the simulator, under --sim.
 	robots *sim.Sim
 	// reported are the unconfirmed stops that close need not log again.
