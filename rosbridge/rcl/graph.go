@@ -46,10 +46,13 @@ func (d *driver) listServices() error {
 	}
 	d.graph.services = map[string][]string{}
 	for i, name := range names {
-		served, _ := d.node.GetServiceNamesAndTypesByNode(name, namespaces[i]) // fails if the node has just left
-		for service, types := range served {
-			d.graph.services[service] = append(d.graph.services[service], types...)
-		}
+		_ = viaRclgo(func() error { // fails if the node has just left
+			served, err := d.node.GetServiceNamesAndTypesByNode(name, namespaces[i])
+			for service, types := range served {
+				d.graph.services[service] = append(d.graph.services[service], types...)
+			}
+			return err
+		})
 	}
 	return nil
 }

@@ -13,6 +13,7 @@ package rcl
 /*
 #cgo LDFLAGS: -lrcl -lrmw -lrmw_implementation -lrcutils -ldl
 #include <stdlib.h>
+#include <rcutils/error_handling.h>
 #include "endpoint.h"
 */
 import "C"
@@ -109,10 +110,11 @@ func (d *driver) stopWatch() {
 	}
 }
 
-// sourceLocation is how rcl ends each message.
-var sourceLocation = regexp.MustCompile(`,? at \S+:\d+`)
+// clutter is the source location that rcl ends a message with, and the Go type that rclgo starts it with.
+var clutter = regexp.MustCompile(`,? at \S+:\d+|\[\*rclgo\.\w+\]`)
 
-// viaRclgo calls rclgo on one thread, where it reads rcl's error, and cuts the stack trace off that error.
+// viaRclgo stays on one thread, where rclgo reads rcl's error and leaves it
+// set. It clears that, and cuts the stack trace off.
 func viaRclgo(call func() error) error {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
@@ -120,6 +122,7 @@ func viaRclgo(call func() error) error {
 	if err == nil {
 		return nil
 	}
+	C.rcutils_reset_error()
 	text, _, _ := strings.Cut(err.Error(), "goroutine ")
 	return tidyError(text)
 }
@@ -133,7 +136,7 @@ func goError(text *C.char) error {
 }
 
 func tidyError(text string) error {
-	return errors.New(strings.Join(strings.Fields(sourceLocation.ReplaceAllString(text, "")), " "))
+	return errors.New(strings.Join(strings.Fields(clutter.ReplaceAllString(text, "")), " "))
 }
 
 // alloc returns zeroed C memory, which is also rcl's "zero initialized".

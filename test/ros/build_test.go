@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -26,4 +27,17 @@ func TestUnusableGoSaysWhatToInstall(t *testing.T) {
 		assert.Contains(t, string(out), want)
 		assert.Contains(t, string(out), "snap install go")
 	}
+}
+
+// The distribution's own header stands in for a later one, with the function that was dropped renamed.
+func TestRclgoStillFindsTimerInit(t *testing.T) {
+	w := rostest.New(t, rostest.Target{Distro: "jazzy", RMW: rostest.Cyclone})
+	const timer = "include/rcl/rcl/timer.h"
+	header, err := os.ReadFile(filepath.Join(w.Prefix(), timer))
+	require.NoError(t, err)
+	later := strings.TrimSuffix(w.File("later/"+timer, strings.ReplaceAll(string(header), "rcl_timer_init(", "dropped(")), timer)
+	user := w.File("user.c", "#include <rcl/rcl.h>\nvoid *used = rcl_timer_init;\n")
+
+	w.With("AMENT_PREFIX_PATH="+later+":"+w.Prefix()).
+		Start(rostest.Repo(t, "packaging/with-ros"), "sh", "-c", `cc $CGO_CFLAGS -fsyntax-only "$0"`, user).Succeed()
 }
