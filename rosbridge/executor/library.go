@@ -28,13 +28,13 @@ type library struct {
 type treeFile struct {
 	own *model.Document
 	// linked is own joined with the files that hold its subtrees, as they were then.
-	linked *model.Document
+	linked linked
 }
 
-// target is a tree and the document to build it from.
+// target is a tree and the trees that it may use.
 type target struct {
 	*model.Tree
-	doc *model.Document
+	linked linked
 }
 
 // validator reports what stops a tree from being built.
@@ -77,15 +77,25 @@ func (l *library) reload(sources []string, validate validator) (next *library, w
 	for _, path := range slices.Sorted(maps.Keys(parsed)) {
 		linked, problems := links.link(parsed[path])
 		for _, tree := range topTrees(parsed[path]) {
-			problems = append(problems, validate(linked, tree.ID)...)
+			problems = append(problems, validate(linked.only(tree), tree.ID)...)
 		}
-		if accept(path, problems) {
+		if accept(path, distinct(problems)) {
 			next.files[path] = &treeFile{parsed[path], linked}
 		}
 	}
 	next.index()
 	next.fault = errors.Join(faults...)
 	return next, warnings
+}
+
+// distinct drops the repeats that a subtree gives when several trees use it.
+func distinct(problems model.Problems) model.Problems {
+	seen := map[model.Problem]bool{}
+	return slices.DeleteFunc(problems, func(p model.Problem) bool {
+		repeat := seen[p]
+		seen[p] = true
+		return repeat
+	})
 }
 
 func (l *library) paths() []string {

@@ -1,0 +1,129 @@
+package mission_test
+
+import (
+	"context"
+	"errors"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"bt_executor/bt"
+	"bt_executor/bt/btxml"
+	"bt_executor/rosbridge/action"
+	"bt_executor/rosbridge/action/actiontest"
+	"bt_executor/rosbridge/mission"
+	"bt_executor/rosbridge/nodes"
+	"bt_executor/rosbridge/nodetest"
+)
+
+const drive = `<RosAction type="example_interfaces/action/Fibonacci" action_name="/drive" goal.order="1"/>`
+
+type rig struct {
+	*nodetest.Graph
+	robot  *actiontest.Robot
+	runner *mission.Runner
+	tree   *bt.Tree
+}
+
+func newRig(t *testing.T, body string, specs ...*bt.Spec) rig {
+	g := nodetest.NewInBubble(t)
+	owner, registry := action.NewOwner(g.Node("executor"), action.Options{}), bt.NewRegistry()
+	t.Cleanup(func() { _ = owner.Close() })
+	nodes.Register(registry, nodes.NewEnv(owner.Node(), owner))
+	require.NoError(t, registry.Register(specs...))
+	runner := &mission.Runner{Goals: owner, Options: bt.Options{Registry: registry}}
+	doc, _ := btxml.Parse("t.xml", []byte(`<root BTCPP_format="4"><BehaviorTree ID="T">`+body+`</BehaviorTree></root>`), btxml.Options{})
+	tree, problems := runner.Build(doc, "", nil)
+	require.NoError(t, problems.Err())
+	return rig{g, actiontest.NewRobot(t, g, "/drive", actiontest.Behavior{StopTime: time.Second}), runner, tree}
+}
+
+func TestEndWaitsForHaltedGoals(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t, `<Timeout msec="2000">`+drive+`</Timeout>`)
+		var ticks, movingAtEnd int
+		r.runner.Watchers = []mission.Watcher{func(*mission.Mission) mission.Hooks {
+			return mission.Hooks{AfterTick: func(bt.Status) { ticks++ }, Ended: func(mission.Outcome) { movingAtEnd = r.robot.Moving() }}
+		}}
+		outcome := r.runner.Start(t.Context(), r.tree, mission.Options{Period: 100 * time.Millisecond}).Wait()
+		assert.Contains(t, outcome.String(), "FAILURE at t.xml:1:45: Timeout: ")
+		assert.Equal(t, 2*time.Second, outcome.Elapsed)
+		assert.InDelta(t, 21, ticks, 2)
+		assert.Len(t, r.robot.Goals(), 1)
+		assert.Zero(t, movingAtEnd)
+	})
+}
+
+func TestStopBeforeTheStartTicksNothing(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t, drive)
+		cause := errors.New("enough")
+		ctx, cancel := context.WithCancelCause(t.Context())
+		cancel(cause)
+		m := r.runner.Start(ctx, r.tree, mission.Options{})
+		assert.Equal(t, "STOPPED: enough", m.Wait().String())
+		assert.Empty(t, <-m.Pause(), "pausing an ended mission does nothing")
+		r.Advance(time.Second)
+		assert.Empty(t, r.robot.Goals())
+	})
+}
+
+func TestWatcherThatPanicsStopsTheRobot(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t, drive)
+		outcome := r.runner.Start(t.Context(), r.tree, mission.Options{Watchers: []mission.Watcher{func(*mission.Mission) mission.Hooks {
+			return mission.Hooks{Ended: func(mission.Outcome) { panic("again") }, AfterTick: func(bt.Status) {
+				if r.robot.Moving() > 0 {
+					panic("boom")
+				}
+			}}
+		}}}).Wait()
+		assert.Equal(t, "ERROR: panic: boom", outcome.String())
+		assert.Zero(t, r.robot.Moving())
+	})
+}
+
+func TestNodeThatBlocksTheTickCannotBlockAStop(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		release := make(chan struct{})
+		defer close(release)
+		block := &bt.Spec{ID: "Block", New: func(*bt.Config) (bt.Behavior, error) {
+			return bt.TickFunc(func(*bt.Node) (bt.Status, error) { <-release; return bt.Success, nil }), nil
+		}}
+		r := newRig(t, `<Parallel>`+drive+`<Delay delay_msec="100"><Block/></Delay></Parallel>`, block)
+		m := r.runner.Start(t.Context(), r.tree, mission.Options{})
+		r.Advance(time.Second)
+		m.Stop(errors.New("enough"))
+		r.Advance(2 * time.Second)
+		assert.Zero(t, r.robot.Moving())
+		assert.Contains(t, m.Wait().String(), "ERROR: a node blocks the tick")
+	})
+}
+
+func TestInputsTakeTheTypesOfTheirPorts(t *testing.T) {
+	type ports struct {
+		Label string    `port:"label"`
+		Gains []float64 `port:"gains"`
+	}
+	takes := bt.AsyncAction("Takes", "", func(context.Context, ports) (struct{}, error) { return struct{}{}, nil })
+	for assignment, want := range map[string]any{
+		"x=010": int64(10), "x = 1.5": 1.5, "x:=true": true, "x=no": "no", `x="5"`: "5", "x=": "", "x=a: b #c": "a: b #c",
+		"x=1,5": "1,5", "x=2024-01-02": "2024-01-02", "x={a: [1]}": map[string]any{"a": []any{1}},
+		"label=1.10": "1.10", "gains=1;2": []float64{1, 2}, "gains=[1, 2.5]": []float64{1, 2.5},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			tree := newRig(t, `<Takes label="{label}" gains="{gains}"/>`, takes).tree
+			input, err := mission.ParseAssignment(assignment)
+			require.NoError(t, err, assignment)
+			require.NoError(t, input.Write(tree.Blackboard()), assignment)
+			assert.Equal(t, want, tree.Blackboard().Get(input.Key).Any(), assignment)
+		})
+	}
+	for _, bad := range []string{"x", "=1", "x={a"} {
+		_, err := mission.ParseAssignment(bad)
+		assert.Error(t, err, bad)
+	}
+}
