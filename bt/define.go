@@ -70,6 +70,9 @@ func define[T any](id string, kind Kind, doc string, prototype T, behavior func(
 		node := new(T)
 		*node = prototype
 		for _, f := range fields {
+			if len(spec.Ports) < len(fields) && spec.Port(f.Name) == nil { // removed from the spec, so always left out
+				c.bindings = append(c.bindings, binding{port: &Port{Name: f.Name}, err: ErrNoValue})
+			}
 			reflect.ValueOf(node).Elem().FieldByIndex(f.Index).Addr().Interface().(portField).bind(c, f.Name)
 		}
 		if i, ok := any(node).(Initializer); ok {

@@ -29,6 +29,7 @@ def generate_launch_description() -> LaunchDescription:
             package="bt_executor",
             executable="bt_executor",
             arguments=["navigator", *options.get("arguments", [])],
+            sigterm_timeout="15",  # longer than it waits for its goals to stop
         )
         exchanged.append(Node(**options))
         return exchanged[-1]

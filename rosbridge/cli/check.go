@@ -17,6 +17,7 @@ import (
 	"bt_executor/bt/check"
 	"bt_executor/bt/model"
 	"bt_executor/rosbridge/executor"
+	"bt_executor/rosbridge/nav2"
 )
 
 type checkFlags struct {
@@ -123,7 +124,7 @@ func asLibrary(all []checked) (library checked) {
 // A tree with one of navigationNodes is taken to be run by the navigator, which supplies navigatorKeys.
 var (
 	navigationNodes = []string{"ComputePathToPose", "ComputePathThroughPoses", "ComputeRoute", "ComputeAndTrackRoute", "FollowPath"}
-	navigatorKeys   = []string{"goal", "goals", "number_recoveries", "waypoint_statuses", "initial_pose_received"}
+	navigatorKeys   = nav2.NavigatorKeys()
 )
 
 func (f *checkFlags) supplied(tree *bt.Tree, key string) bool {

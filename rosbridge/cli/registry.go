@@ -6,6 +6,7 @@ import (
 
 	"bt_executor/bt"
 	"bt_executor/rosbridge/executor"
+	"bt_executor/rosbridge/nav2"
 	"bt_executor/rosbridge/nodes"
 	"bt_executor/rosbridge/param"
 )
@@ -26,6 +27,9 @@ func (a *app) registerNodes(s *session) error {
 	registry := s.runner.Options.Registry
 	s.env = nodes.NewEnv(s.node, s.runner.Goals)
 	nodes.Register(registry, s.env)
+	if err := nav2.Register(registry, s.env); err != nil {
+		return err
+	}
 	for _, extend := range a.extensions {
 		if err := extend(registry, s.env); err != nil {
 			return err

@@ -25,6 +25,8 @@ type Hooks struct {
 	Ended func(Ending) (bt.Status, error)
 	// Halted is called when the running node is halted.
 	Halted func()
+	// SuccessOnly keeps the result of a goal that did not succeed from the output ports.
+	SuccessOnly bool
 }
 
 // Ending is how a goal or a service call turned out. A call that is answered has
@@ -100,8 +102,10 @@ func (k *call) halted() {
 
 // end writes the outputs and decides the node.
 func (k *call) end(n *bt.Node, server string, e Ending) (bt.Status, error) {
-	if err := k.result.Write(e.Result); err != nil {
-		return bt.Failure, err
+	if e.Kind == action.Succeeded || !k.hooks.SuccessOnly {
+		if err := k.result.Write(e.Result); err != nil {
+			return bt.Failure, err
+		}
 	}
 	kind := e.Kind.String()
 	switch {
