@@ -67,6 +67,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.runCommand(),
 		a.checkCommand(),
 		a.drawCommand(),
+		a.nodesCommand(),
 		a.simCommand(),
 	)
 	return root

@@ -68,6 +68,7 @@ func Load(path string, distro msgs.Distro) ([]Definition, model.Problems) {
 func Parse(name string, data []byte, distro msgs.Distro) ([]Definition, model.Problems) {
 	r := &reader{file: name, distro: distro, budget: maxEntries}
 	var definitions []Definition
+	defined := map[string]model.Pos{}
 	for _, root := range r.documents(data) {
 		for _, e := range r.entries(root, "a manifest") {
 			if e.key.Value == "" || e.key.Value[0] == '.' {
@@ -75,11 +76,11 @@ func Parse(name string, data []byte, distro msgs.Distro) ([]Definition, model.Pr
 			}
 			before := len(r.problems)
 			d, applies := r.definition(e)
-			if i := slices.IndexFunc(definitions, func(other Definition) bool { return other.ID.Value == d.ID.Value }); applies && i >= 0 {
-				r.errorf(e.key, "", "%s is already defined at %v", d.ID.Value, definitions[i].ID.Pos)
+			if first, twice := defined[d.ID.Value]; applies && twice {
+				r.errorf(e.key, "", "%s is already defined at %v", d.ID.Value, first)
 			}
 			if applies && len(r.problems) == before {
-				definitions = append(definitions, d)
+				definitions, defined[d.ID.Value] = append(definitions, d), d.ID.Pos
 			}
 		}
 	}

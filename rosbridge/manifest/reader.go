@@ -16,7 +16,7 @@ import (
 )
 
 // maxEntries bounds the keys of a manifest, with its aliases expanded.
-const maxEntries = 200_000
+const maxEntries = 50_000
 
 // reader walks YAML nodes and collects what is wrong with them. A nil node is a setting left out.
 type reader struct {
@@ -66,12 +66,11 @@ func (r *reader) entries(n *yaml.Node, what string) []entry {
 		return nil
 	}
 	var own, merged []entry
-	for i := 0; i < len(n.Content) && r.budget >= 0; i += 2 {
+	given := map[string]bool{}
+	for i := 0; i < len(n.Content) && r.spend(n); i += 2 {
 		key, value := n.Content[i], resolve(n.Content[i+1])
-		if r.budget--; r.budget < 0 {
-			r.errorf(key, "", "the manifest is over the limit of %d entries", maxEntries)
-		} else if key.Tag != "!!merge" {
-			own = append(own, entry{key, value})
+		if key.Tag != "!!merge" {
+			own, given[key.Value] = append(own, entry{key, value}), true
 		} else if value.Kind != yaml.SequenceNode {
 			merged = append(merged, r.entries(value, what)...)
 		} else {
@@ -81,11 +80,19 @@ func (r *reader) entries(n *yaml.Node, what string) []entry {
 		}
 	}
 	for _, e := range merged {
-		if r.budget--; r.budget >= 0 && !slices.ContainsFunc(own, func(o entry) bool { return o.key.Value == e.key.Value }) {
-			own = append(own, e)
+		if r.spend(n) && !given[e.key.Value] {
+			own, given[e.key.Value] = append(own, e), true
 		}
 	}
 	return own
+}
+
+// spend counts one entry, and reports whether the manifest is still within its limit.
+func (r *reader) spend(at *yaml.Node) bool {
+	if r.budget--; r.budget == -1 {
+		r.errorf(at, "", "the manifest is over the limit of %d entries", maxEntries)
+	}
+	return r.budget >= 0
 }
 
 func resolve(n *yaml.Node) *yaml.Node {
