@@ -157,7 +157,7 @@ func (c *Client) pumpResults() {
 		if g == nil {
 			return
 		}
-		if l.room() == 1 {
+		if l.room() == 1 && len(l.throwaway) == 0 {
 			// Running goals' requests are not answered, so the last place goes to a
 			// question about no goal. Its answer shows that the queue has emptied.
 			l.callAndForget(c.wire.resultRequest(ID{}), func([]byte) {})

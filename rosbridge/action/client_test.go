@@ -223,3 +223,16 @@ func TestClosingTheOwnerConcludesEveryGoal(t *testing.T) {
 	_, err := r.owner.Client("move", at.Fibonacci)
 	assert.Error(t, err)
 }
+
+func TestResultRequestsKeepFlowingWhenAnswersComeOneByOne(t *testing.T) {
+	r := newRig(t)
+	r.robot(at.Behavior{Execute: succeedAtOnce})
+	asked := r.count(at.ResultRequest, at.Fates{at.ResultRequest: late(time.Millisecond), at.Status: lost})
+	var last *action.Goal
+	for range 100 {
+		last = r.sendFrom(r.owner)
+	}
+	r.Advance(time.Second)
+	r.outcome(last, action.Succeeded)
+	assert.Less(t, *asked, 130)
+}

@@ -245,8 +245,8 @@ func (g *Goal) finish(o Outcome) {
 	g.release()
 }
 
-// disown ends a goal that the server does not know. A second server of the same
-// name may yet be running it, so it is cancelled once and stays watched.
+// disown ends a goal that the server does not know. It may still be on its way,
+// or run on a second server of that name, so it is watched and cancelled for a while.
 func (g *Goal) disown() {
 	c := g.client
 	if g.State() == Ended {
@@ -260,6 +260,7 @@ func (g *Goal) disown() {
 	g.quiet()
 	g.setState(Ended)
 	g.deadline.set(watchTime)
+	g.repeats.period = slowestRepeat
 	g.queueCancel(&c.toRepeat)
 }
 
@@ -333,6 +334,8 @@ func (g *Goal) sendCancel() {
 	g.client.cancelLane.callAndForget(g.client.wire.cancelRequest(g.id, time.Time{}), func([]byte) { g.cancelAnswered = true })
 	if g.State().live() {
 		g.repeats.backOff(slowestRepeat)
+	} else {
+		g.repeats.backOff(slowestAsk)
 	}
 }
 
