@@ -69,6 +69,6 @@ func findServer(graph transport.Transport, server check.Server) (*model.Problem,
 	}
 	return &model.Problem{
 		Pos: server.Pos, Code: "server-type", Fix: "use that type, or another server",
-		Message: fmt.Sprintf("the %s %s is not a %s, but a %s", kind, server.Name, server.Type, strings.TrimSuffix(types[0], sendGoal)),
+		Message: fmt.Sprintf("the %s %s has type %s, not %s", kind, server.Name, strings.TrimSuffix(types[0], sendGoal), server.Type),
 	}, nil
 }
