@@ -32,6 +32,12 @@ type Client interface {
 	Server() (name, typ string, sendsGoals bool)
 }
 
+// A Prompt is the behavior of a node that can return RUNNING, but may do so only
+// while it is starting up or when something is amiss.
+type Prompt interface {
+	AnswersAtOnce() bool
+}
+
 // A Server is one that a node calls.
 type Server struct {
 	Name, Type string

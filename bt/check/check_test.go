@@ -203,6 +203,7 @@ func TestUnknownNodesMayDoAnything(t *testing.T) {
 	trees := []string{
 		in("Fallback", "<Mystery/>", move), in("Sequence", in("Mystery", "<AlwaysFailure/>"), move),
 		in("Repeat num_cycles='-1'", "<Mystery/>"), in("Mystery", in("Parallel", watch, watch)),
+		in("ReactiveSequence", move, "<Mystery/>"),
 		in("Sequence", "<Mystery a='{x}' b='y'/><Test in='{x}'/><Test in='{y}'/>"),
 	}
 	for _, tree := range trees {

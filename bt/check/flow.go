@@ -121,7 +121,8 @@ func (f flow) checkRestarts(n *bt.Node, goOn results) {
 	var slow *bt.Node
 	for i, child := range n.Children() {
 		o := f.of(child)
-		if slow != nil && !o.instant && child.Spec().Kind != bt.KindCondition {
+		// An unknown action behind a test is taken to be long; behind a goal it may just use the result.
+		if slow != nil && (o.slow || !o.instant && child.Spec().Kind != bt.KindCondition && !sendsGoals(slow)) {
 			f.warn(slow.Pos(), "async-condition",
 				"test something that answers at once, such as a topic's latest message, or run the two in a Sequence or a Parallel",
 				"%v returns RUNNING before it answers, so on each round %v halts %s and starts it again", slow, n.Element().Type, at(child, slow.Pos()))
@@ -131,6 +132,13 @@ func (f flow) checkRestarts(n *bt.Node, goOn results) {
 			slow = child
 		}
 	}
+}
+
+func sendsGoals(n *bt.Node) (sends bool) {
+	if client, ok := n.Behavior().(Client); ok {
+		_, _, sends = client.Server()
+	}
+	return sends
 }
 
 func (f flow) checkRounds(n *bt.Node) {

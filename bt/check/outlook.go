@@ -33,8 +33,8 @@ func (r results) when(ok bool) results {
 type outlook struct {
 	ever results
 	now  results // on the tick that starts it
-	// instant says that it certainly waits for nothing outside the tree.
-	instant bool
+	// instant says that it certainly takes no time, and slow that some of it certainly does.
+	instant, slow bool
 	// loop is a node in it that goes round without end, if there is one.
 	loop *bt.Node
 }
@@ -52,6 +52,7 @@ func combine(children []outlook, rule func([]results) results) outlook {
 	ever, now := make([]results, len(children)), make([]results, len(children))
 	for i, child := range children {
 		ever[i], now[i], o.instant = child.ever, child.now, o.instant && child.instant
+		o.slow = o.slow || child.slow
 		if o.loop == nil && child.endless() {
 			o.loop = child.loop
 		}
@@ -164,16 +165,17 @@ func (c *checker) leafOutlook(n *bt.Node, id string) outlook {
 		if msec, known := literal(n, "msec"); known && msec == 0 {
 			return always(success)
 		}
-		return outlook{ever: success}
+		return outlook{ever: success, slow: true}
 	}
 	_, calls := n.Behavior().(Client)
+	prompt, isPrompt := n.Behavior().(Prompt)
 	switch {
 	case c.isUnknown(n) || !n.Spec().Kind.IsLeaf():
 		return anything
-	case n.IsSynchronous() && !calls:
+	case n.IsSynchronous() || isPrompt && prompt.AnswersAtOnce():
 		return always(decided)
-	case calls && !n.IsSynchronous():
-		return outlook{ever: decided}
+	case calls:
+		return outlook{ever: decided, slow: true}
 	}
 	return anything
 }
@@ -189,7 +191,7 @@ func decoratorOutlook(n *bt.Node, id string, children []outlook) outlook {
 	case "ForceFailure":
 		o = combine(children, translate(failure, failure, skipped))
 	case "KeepRunningUntilFailure":
-		o = outlook{ever: o.ever & failure, now: o.now & failure, loop: n}
+		o = outlook{ever: o.ever & failure, now: o.now & failure, slow: true, loop: n}
 	case "Repeat", "RetryUntilSuccessful":
 		o = roundsOutlook(n, o)
 	case "Timeout":
@@ -198,13 +200,12 @@ func decoratorOutlook(n *bt.Node, id string, children []outlook) outlook {
 		}
 	case "Delay":
 		if msec, known := literal(n, "delay_msec"); !known || msec != 0 {
-			o.now, o.instant = 0, false
+			o.now, o.instant, o.slow = 0, false, true
 		}
 	case "RunOnce":
 		o.ever, o.now = o.ever|skipped, o.now|o.ever|skipped
 	default:
-		o = anything
-		o.ever, o.now = o.ever|skipped, o.now|skipped
+		o = outlook{ever: decided | skipped, now: decided | skipped, slow: combine(children, anyChild).slow}
 	}
 	return o
 }
