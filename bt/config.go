@@ -26,6 +26,8 @@ type KeyUse struct {
 	Read, Write bool
 	Port        *Port // nil in a script, and for a key that a node names itself
 	Default     bool  // the key is the port's default
+	// Example is a value like those that are written, if the node gave one.
+	Example any
 }
 
 // KeyUses returns every use of a key in a tree made by [Inspect], in document
@@ -77,6 +79,17 @@ func (c *Config) Key(attr, key string, direction Direction) blackboard.Ref {
 		c.recordUse(KeyUse{Attr: a, Key: key, Ref: ref, Read: direction != DirOut, Write: direction != DirIn})
 	}
 	return ref
+}
+
+// Example shows checkers what an output port of no fixed type writes, so that
+// they can follow its fields. example is called only under [Inspect].
+func (c *Config) Example(port string, example func() any) {
+	uses := c.node.tree.uses
+	for i := len(uses) - 1; i >= 0 && uses[i].Node == c.node; i-- {
+		if uses[i].Attr.Name == port {
+			uses[i].Example = example()
+		}
+	}
 }
 
 func (c *Config) recordUse(use KeyUse) {

@@ -29,6 +29,7 @@ const (
 type Options struct {
 	// Strict refuses the harmless forms that BehaviorTree.CPP 4.10 refuses, such as
 	// a space in a tree's ID. Otherwise they are warnings with the code "unportable".
+	// It also leaves Main empty unless the file names it, even if it is evident.
 	Strict bool
 	// AssumeV4 reads a file as version 4 if it states no BTCPP_format and uses
 	// nothing peculiar to either version. Otherwise such a file is version 3.

@@ -126,6 +126,15 @@ func TestUnportableFormsLoadUnlessStrict(t *testing.T) {
 	}
 }
 
+func TestEvidentMainTree(t *testing.T) {
+	const top = `<BehaviorTree ID="Top"><SubTree ID="Part"/></BehaviorTree>`
+	text := `<root BTCPP_format="4">` + tree("Part") + top + `</root>`
+	assert.Equal(t, "Top", parse(t, text).Main)
+	assert.Empty(t, parse(t, strings.Replace(text, top, top+tree("Other"), 1)).Main)
+	doc, _ := btxml.Parse("main.xml", []byte(text), btxml.Options{Strict: true})
+	assert.Empty(t, doc.Main)
+}
+
 func TestDeclarations(t *testing.T) {
 	doc := parse(t, `<root BTCPP_format="4"><TreeNodesModel>
 <Action ID="A"><input_port name="x" type="std::vector<int>" default=""> A &amp; B </input_port><output_port name="y"/></Action>

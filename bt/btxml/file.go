@@ -48,6 +48,31 @@ func (l *loader) loadText(name string, data []byte, v3 bool) {
 			l.warn(e.pos(), "ignored", fix, "<%s> means nothing directly under <root>", e.tag())
 		}
 	}
+	if first && l.doc.Main == "" && len(l.doc.Trees) > 1 && !l.opts.Strict {
+		l.doc.Main = l.evidentMain()
+	}
+}
+
+// evidentMain returns the one tree of the first file that no other uses,
+// or "" if there is not exactly one such tree.
+func (l *loader) evidentMain() (id string) {
+	used := map[string]bool{}
+	for _, tree := range l.doc.Trees {
+		for n := range tree.Root.All() {
+			if n.Subtree != "" {
+				used[n.Subtree] = true
+			}
+		}
+	}
+	for _, tree := range l.doc.Trees {
+		if !used[tree.ID] && tree.Pos.File == l.doc.Pos.File {
+			if id != "" {
+				return ""
+			}
+			id = tree.ID
+		}
+	}
+	return id
 }
 
 func (l *loader) root(name, text string) (element, bool) {

@@ -74,6 +74,7 @@ func Document(doc *model.Document, opts Options) Result {
 		c.add(problems...)
 		if tree != nil {
 			c.checkKeys(tree, f.ports[top.id], top.id == doc.Main || len(tops) == 1)
+			c.checkFields(tree)
 			c.checkFlow(tree)
 			c.checkServers(tree)
 			_ = tree.Close() // it never ran

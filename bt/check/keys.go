@@ -45,7 +45,6 @@ func (c *checker) checkKeys(tree *bt.Tree, declared *model.Declaration, main boo
 	missing := map[*blackboard.Entry]bool{}
 	for _, use := range tree.KeyUses() {
 		k.checkLiteral(use)
-		k.checkFields(use)
 		entry := use.Ref.Source()
 		if !use.Read || use.Default || use.Attr.Name == "" || missing[entry] || k.hasValue(use) {
 			continue
@@ -159,28 +158,5 @@ func (k *keys) checkLiteral(use bt.KeyUse) {
 	}
 	if _, err := typ.Coerce(given); err != nil {
 		k.warn(pos, "type-clash", "correct the value, or use another key", "key %q is given a value that its port cannot read: %v", use.Key, err)
-	}
-}
-
-// checkFields follows a path such as result.error_code through an empty value
-// of the key's type, as far as the first list.
-func (k *keys) checkFields(use bt.KeyUse) {
-	typ := use.Ref.Source().Type()
-	if !use.Read || use.Ref.Source() == use.Ref.Entry() || k.written[use.Ref.Entry()] || typ == nil || typ.Parse == nil {
-		return
-	}
-	v, err := typ.Parse("{}")
-	if err != nil {
-		return
-	}
-	_, steps := value.SplitPath(use.Key)
-	for _, step := range steps {
-		if _, ok := v.Any().(value.Record); !ok {
-			return
-		}
-		if v, err = v.Field(step); err != nil {
-			k.add(model.Problem{Pos: use.Attr.Pos, Code: "unknown-field", Message: fmt.Sprintf("cannot read %s of %v: %v", use.Key, typ, err)})
-			return
-		}
 	}
 }

@@ -21,7 +21,7 @@ func document(t require.TestingT, trees ...string) *model.Document {
 	for i, body := range trees {
 		text += fmt.Sprintf(`<BehaviorTree ID="T%d">%s</BehaviorTree>`, i, body)
 	}
-	doc, problems := btxml.Parse("main.xml", []byte(text+"</root>"), btxml.Options{})
+	doc, problems := btxml.Parse("main.xml", []byte(text+"</root>"), btxml.Options{Strict: true})
 	require.NoError(t, problems.Err())
 	return doc
 }

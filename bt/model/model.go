@@ -94,7 +94,7 @@ type Declaration struct {
 
 // Document is a file with everything it includes.
 type Document struct {
-	Main         string // main_tree_to_execute, if given
+	Main         string // main_tree_to_execute, or among several trees the only one that no other uses
 	Trees        []*Tree
 	Declarations []Declaration
 	Pos          Pos // of the first file's <root>

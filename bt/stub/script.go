@@ -10,9 +10,9 @@ import (
 	"bt_executor/internal/spell"
 )
 
-// Returning returns the spec of a leaf that gives one of results on each tick,
+// returning returns the spec of a leaf that gives one of results on each tick,
 // and then keeps giving the last. Each node has its own place in the list.
-func Returning(results ...bt.Status) *bt.Spec {
+func returning(results ...bt.Status) *bt.Spec {
 	return bt.Action("Stub", "Stands in for another node.", scripted{left: results})
 }
 
@@ -53,7 +53,7 @@ func Script(doc *model.Document, opts *bt.Options, rules ...string) error {
 			}
 			results = append(results, result)
 		}
-		opts.Substitutions = append(opts.Substitutions, bt.Substitution{Match: name, With: Returning(results...)})
+		opts.Substitutions = append(opts.Substitutions, bt.Substitution{Match: name, With: returning(results...)})
 	}
 	return nil
 }

@@ -4,7 +4,6 @@ package stub
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"bt_executor/bt"
@@ -171,34 +170,4 @@ func ignoring(spec *bt.Spec) *bt.Spec {
 		return bt.Port{Direction: bt.DirInOut}, true
 	}
 	return &open
-}
-
-// stubSpec takes what it can from the <TreeNodesModel>, which is often incomplete.
-func (s *survey) stubSpec(e *model.Node, id string) *bt.Spec {
-	declared := s.declared[id]
-	spec := Returning(bt.Success)
-	switch {
-	case len(e.Children) > 0:
-		spec = &bt.Spec{Kind: bt.KindControl, New: newSequence}
-	case declared.Kind == "Condition" || e.Tag == "Condition":
-		spec.Kind = bt.KindCondition
-	}
-	spec.ID = e.Type
-	spec.OpenPorts = func(name string) (bt.Port, bool) {
-		isInput := func(p model.Port) bool { return p.Name == name && p.Direction == "input" }
-		if slices.ContainsFunc(declared.Ports, isInput) && e.Subtree == "" {
-			return bt.Port{}, true
-		}
-		return bt.Port{Direction: bt.DirInOut}, true
-	}
-	return spec
-}
-
-type sequence struct{ bt.Behavior }
-
-func (sequence) standsIn() {}
-
-func newSequence(c *bt.Config) (bt.Behavior, error) {
-	behavior, err := bt.Builtin("Sequence").New(c)
-	return sequence{behavior}, err
 }

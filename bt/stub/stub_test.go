@@ -80,3 +80,18 @@ func TestScript(t *testing.T) {
 		assert.ErrorContains(t, stub.Script(parse(t, body), &bt.Options{}, rule), want)
 	}
 }
+
+func TestDeclaredOutputsGetBlanks(t *testing.T) {
+	doc, _ := btxml.Parse("main.xml", []byte(`<root BTCPP_format="4"><BehaviorTree ID="M"><Locate x="{x}" y="{y}"/></BehaviorTree>
+<TreeNodesModel><Action ID="Locate"><output_port name="x" type="double"/><output_port name="y" type="double"/>
+<output_port name="frame" type="std::string" default="{=}"/></Action></TreeNodesModel></root>`), btxml.Options{})
+	var opts bt.Options
+	stub.Unknown(doc, &opts)
+	tree, problems := bt.Build(doc, "", opts)
+	require.Empty(t, problems)
+	board := tree.Blackboard()
+	require.NoError(t, board.Set("y", 2.5))
+	_, err := tree.Tick()
+	require.NoError(t, err)
+	assert.Equal(t, []any{0.0, 2.5, ""}, []any{board.Get("x").Any(), board.Get("y").Any(), board.Get("frame").Any()})
+}

@@ -28,6 +28,9 @@ func (o *Outputs) Bind(c *bt.Config, name string, path *msgs.Path) {
 		declared := c.Node().Spec().Port(name)
 		seconds := declared != nil && declared.Type == value.RealType && is(path.Type(), durationType)
 		o.fields = append(o.fields, output{port, path, seconds})
+		if ft := path.Type(); ft.Shape == msgs.Single && ft.Message != nil && !seconds {
+			c.Example(name, func() any { return ft.Message.Default() })
+		}
 	}
 }
 
