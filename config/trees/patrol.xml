@@ -11,7 +11,7 @@
         </Parallel>
       </Timeout>
       <!-- Otherwise bring home every robot that can move, and report the patrol as failed. -->
-      <ForceFailure name="patrol called off">
+      <Sequence name="call it off">
         <Timeout msec="60000">
           <ParallelAll name="return home" max_failures="3">
             <NavigateToPose name="r1 home" server_name="/r1/navigate_to_pose" goal="0;-1;0"/>
@@ -19,7 +19,8 @@
             <NavigateToPose name="r3 home" server_name="/r3/navigate_to_pose" goal="0;-3;0"/>
           </ParallelAll>
         </Timeout>
-      </ForceFailure>
+        <AlwaysFailure name="fewer than two posts manned"/>
+      </Sequence>
     </Fallback>
   </BehaviorTree>
 </root>
