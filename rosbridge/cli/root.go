@@ -68,6 +68,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.checkCommand(),
 		a.drawCommand(),
 		a.nodesCommand(),
+		a.navigatorCommand(),
 		a.simCommand(),
 	)
 	return root

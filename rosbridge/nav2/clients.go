@@ -166,14 +166,14 @@ func reportsErrors(c *client) {
 		case e.Kind == action.SendFailed:
 			said.ErrorCode = sendGoalFailure
 		case e.Kind != action.Canceled:
-			said.ErrorCode = constant(c.action().Result, "CONTROLLER_TIMED_OUT", "TIMEOUT", "UNKNOWN")
+			said.ErrorCode = ErrorCode(c.action().Result, "CONTROLLER_TIMED_OUT", "TIMEOUT", "UNKNOWN")
 		}
 		return write(said.ErrorCode, said.ErrorMsg)
 	})
 }
 
-// constant returns the first of these error codes that a result defines, or 0.
-func constant(result *msgs.Type, names ...string) uint16 {
+// ErrorCode returns the first of these error codes that a result defines, or 0.
+func ErrorCode(result *msgs.Type, names ...string) uint16 {
 	for _, name := range names {
 		if code, ok := result.Constant(name); ok {
 			n, _ := code.(uint64)

@@ -140,6 +140,11 @@ type WaypointStatus struct {
 	ErrorMsg       string
 }
 
+// PoseValue returns a pose as the blackboard holds it.
+func PoseValue(types *msgs.Registry, pose geom.PoseStamped) (any, error) {
+	return carrier{message: poseType}.make(types, pose)
+}
+
 // GoalsValue returns goals as the blackboard of the distribution holds them.
 func GoalsValue(types *msgs.Registry, header geom.Header, goals []geom.PoseStamped) (any, error) {
 	return goalsCarrier.make(types, goalList{header, goals})

@@ -1,0 +1,36 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"bt_executor/rosbridge/navigator"
+)
+
+func (a *app) navigatorCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "navigator [--ros-args ...]",
+		Short: "Stand in for Nav2's bt_navigator",
+		Long: `Stand in for Nav2's bt_navigator, under that node name and with its parameters.
+It waits for Nav2's lifecycle manager, unless autostart_node is set.`,
+		Example: `  bt_executor navigator --ros-args --params-file nav2_params.yaml
+  ros2 launch bt_executor nav2.launch.py params_file:=nav2_params.yaml`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) (err error) {
+			s, err := a.online(navigator.Name, nil)
+			if err != nil {
+				return err
+			}
+			defer func() { err = s.close(err) }()
+			node, err := navigator.New(s.env, s.runner)
+			if err != nil {
+				return err
+			}
+			defer node.Close()
+			<-s.ctx.Done()
+			s.node.Log().Info("shutting down: " + context.Cause(s.ctx).Error())
+			return nil
+		},
+	}
+}
