@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"go.uber.org/zap"
@@ -58,8 +59,12 @@ func (a *app) join(name string, speed float64, openerFor func(msgs.Distro) opene
 	level := args.LogLevel(logger)
 	outputs := []zapcore.Core{m.rosout.Core(level)}
 	m.rosoutOnly = zap.New(outputs[0]).Named(logger)
+	console := roslog.Console(a.stderr, level)
+	if a.showsProgress && a.stderr == io.Writer(a.screen) {
+		console = roslog.WithoutNodeFailures(console)
+	}
 	if !args.NoConsoleLogs {
-		outputs = append(outputs, roslog.Console(a.stderr, level))
+		outputs = append(outputs, console)
 	}
 	m.node, err = rosbridge.NewNode(rosbridge.Config{
 		Name: name, Args: args, Types: types,

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"bt_executor/bt"
 	"bt_executor/msgs"
@@ -31,6 +32,8 @@ type progress struct {
 	unsaid int
 	frames int
 	drawn  time.Time
+
+	rows, columns int
 }
 
 func (s *screen) showProgress(m *mission.Mission) mission.Hooks {
@@ -86,26 +89,28 @@ func (p *progress) draw() {
 		p.news = append(p.news, fmt.Sprintf("        … and %d more\n", p.unsaid))
 	}
 	p.frames++
-	p.screen.show(strings.Join(p.news, ""), p.running(nil, p.tree.Root(), "", p.screen.rows()))
+	p.rows, p.columns = p.screen.room()
+	p.screen.show(strings.Join(p.news, ""), p.running(nil, p.tree.Root(), ""))
 	p.news, p.unsaid, p.drawn = p.news[:0], 0, time.Now()
 }
 
 // running adds a line for each running leaf, and for each node above one that has details to show.
-func (p *progress) running(lines []string, n *bt.Node, indent string, rows int) []string {
+func (p *progress) running(lines []string, n *bt.Node, indent string) []string {
 	if n.Status() != bt.Running {
 		return lines
 	}
-	if len(lines) == rows {
-		lines[rows-1] = "        …"
+	if len(lines) == p.rows {
+		lines[p.rows-1] = "        …"
 		return lines
 	}
 	if details := describe(n.Details()); details != "" || n.Spec().Kind.IsLeaf() {
 		mark := indent + p.screen.paint(cyan, string(spinner[p.frames%len(spinner)]))
-		lines = append(lines, p.line(p.tree.Now()-p.since[n.UID()], mark, n, details))
+		taken := utf8.RuneCountInString("00000.0 " + indent + "* " + n.String() + "  ")
+		lines = append(lines, p.line(p.tree.Now()-p.since[n.UID()], mark, n, clip(details, p.columns-taken)))
 		indent += "  "
 	}
 	for _, child := range n.Children() {
-		lines = p.running(lines, child, indent, rows)
+		lines = p.running(lines, child, indent)
 	}
 	return lines
 }
@@ -121,7 +126,9 @@ func describe(details []bt.Detail) string {
 				parts = append(parts, plainFields(value)...)
 			}
 		default:
-			if d.Name != "uuid" {
+			if d.Name == "server" || d.Name == "state" && value != "executing" {
+				parts = append(parts, fmt.Sprint(value))
+			} else if d.Name != "state" && d.Name != "uuid" {
 				parts = append(parts, fmt.Sprintf("%s %v", d.Name, value))
 			}
 		}
@@ -129,19 +136,27 @@ func describe(details []bt.Detail) string {
 	return oneLine(strings.Join(parts, ", "))
 }
 
-// plainFields returns the fields of a message that are short enough for a status line.
+// plainFields returns the fields of a message that are short enough for a status line,
+// measurements first.
 func plainFields(m *msgs.Message) []string {
-	var fields []string
+	var measures, others []string
 	for _, name := range m.FieldNames() {
 		switch value, _ := m.Field(name); value := value.(type) {
 		case *msgs.Message, *msgs.List:
 		case float64:
-			fields = append(fields, fmt.Sprintf("%s %.2f", name, value))
+			measures = append(measures, fmt.Sprintf("%s %.2f", name, value))
 		default:
-			fields = append(fields, fmt.Sprintf("%s %.60v", name, fmt.Sprint(value)))
+			others = append(others, fmt.Sprintf("%s %v", name, value))
 		}
 	}
-	return fields
+	return append(measures, others...)
+}
+
+func clip(text string, width int) string {
+	if runes := []rune(text); len(runes) > width {
+		return string(runes[:max(0, width-1)]) + "…"
+	}
+	return text
 }
 
 func oneLine(text string) string { return roslog.Printable(strings.Join(strings.Fields(text), " ")) }

@@ -42,6 +42,8 @@ type app struct {
 	flush func()
 	// screen is set by a session whose standard output is a terminal.
 	screen *screen
+	// showsProgress is set by a command that shows each node's end on the screen.
+	showsProgress bool
 
 	distro                string
 	interfaces, manifests []string

@@ -47,6 +47,7 @@ stop that was never confirmed, 128+n after signal n.`,
 }
 
 func (a *app) run(file string, flags *runFlags) (err error) {
+	a.showsProgress = true
 	s, err := a.online(nodeName, &flags.simulation)
 	if err != nil {
 		return err

@@ -63,14 +63,14 @@ func (s *screen) show(text string, live []string) {
 	_, _ = io.WriteString(s.out, eraseBelow+text+s.live) // out queues, and reports failure itself
 }
 
-// rows is how many live lines there is room for.
-func (s *screen) rows() int {
-	const most = 16
-	_, height, err := term.GetSize(s.fd)
+// room returns how many live lines fit, and how wide they may be.
+func (s *screen) room() (rows, columns int) {
+	const mostRows = 16
+	width, height, err := term.GetSize(s.fd)
 	if err != nil || height == 0 {
-		return most
+		return mostRows, 80
 	}
-	return max(1, min(most, height-2))
+	return max(1, min(mostRows, height-2)), width
 }
 
 type colour string

@@ -7,6 +7,7 @@ import (
 	"go.uber.org/zap/zapcore"
 
 	"bt_executor/bt"
+	"bt_executor/rosbridge/roslog"
 	"bt_executor/bt/value"
 )
 
@@ -38,7 +39,7 @@ func (v *verdict) succeed() (bt.Status, error) { return bt.Success, v.tell("") }
 
 func (v *verdict) fail(n *bt.Node, reason string) (bt.Status, error) {
 	if reason != v.logged && v.log.Core().Enabled(v.level) {
-		v.log.Log(v.level, n.String()+" failed: "+reason)
+		v.log.Log(v.level, n.String()+" failed: "+reason, roslog.NodeFailure)
 	}
 	if err := v.tell(reason); err != nil {
 		return bt.Failure, err

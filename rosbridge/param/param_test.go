@@ -31,7 +31,7 @@ func TestParse(t *testing.T) {
 }
 
 func TestDeclareConvertsWhereNothingIsLost(t *testing.T) {
-	s := given("rate", "50", "count", "3.0", "frame", "007", "folders", "trees", "gains", "[]", "rate", "60")
+	s := given("rate", "50", "count", "3.0", "frame", "007", "folders", "trees", "gains", "[]", "rate", `"60"`)
 	assert.Equal(t, 60.0, param.Declare(s, param.Spec[float64]{Name: "rate"}).Get())
 	assert.Equal(t, int64(3), param.Declare(s, param.Spec[int64]{Name: "count"}).Get())
 	assert.Equal(t, "007", param.Declare(s, param.Spec[string]{Name: "frame"}).Get())

@@ -27,6 +27,11 @@ func (o Override) as(t Type) (Value, error) {
 	if t == String && o.Value.Type < String {
 		return Of(o.Text), nil
 	}
+	if o.Value.Type == String && t != String { // launch files and templates quote what they fill in
+		if value, err := Parse(o.Value.StringValue).Convert(t); err == nil {
+			return value, nil
+		}
+	}
 	return o.Value.Convert(t)
 }
 

@@ -94,7 +94,7 @@ func (a *Args) addFile(file string) error {
 		if err := documents.Decode(&doc); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return err
+			return fmt.Errorf("%w; check that it has plain spaces, not tabs or non-breaking ones, and that brackets and quotes are closed", err)
 		}
 		if err := reader.nodes(doc.Content[0], "/"); err != nil {
 			return err

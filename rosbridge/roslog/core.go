@@ -24,6 +24,30 @@ func Console(out io.Writer, level zapcore.LevelEnabler) zapcore.Core {
 	}}
 }
 
+// NodeFailure marks an entry that repeats the reason a tree node failed with. It prints nothing.
+var NodeFailure = zapcore.Field{Key: "node failure", Type: zapcore.SkipType}
+
+// WithoutNodeFailures drops the entries marked [NodeFailure], for an output that
+// shows failures in its own way.
+func WithoutNodeFailures(c zapcore.Core) zapcore.Core { return failureFilter{c} }
+
+type failureFilter struct{ zapcore.Core }
+
+func (f failureFilter) With(fields []zapcore.Field) zapcore.Core {
+	return failureFilter{f.Core.With(fields)}
+}
+
+func (f failureFilter) Check(e zapcore.Entry, checked *zapcore.CheckedEntry) *zapcore.CheckedEntry {
+	return addIfEnabled(f, e, checked)
+}
+
+func (f failureFilter) Write(e zapcore.Entry, fields []zapcore.Field) error {
+	if slices.ContainsFunc(fields, NodeFailure.Equals) {
+		return nil
+	}
+	return f.Core.Write(e, fields)
+}
+
 // Printable replaces the control characters that would drive a terminal.
 func Printable(text string) string {
 	return strings.Map(func(c rune) rune {
@@ -46,6 +70,10 @@ func (c *core) With(fields []zapcore.Field) zapcore.Core {
 }
 
 func (c *core) Check(e zapcore.Entry, checked *zapcore.CheckedEntry) *zapcore.CheckedEntry {
+	return addIfEnabled(c, e, checked)
+}
+
+func addIfEnabled(c zapcore.Core, e zapcore.Entry, checked *zapcore.CheckedEntry) *zapcore.CheckedEntry {
 	if c.Enabled(e.Level) {
 		return checked.AddCore(e, c)
 	}

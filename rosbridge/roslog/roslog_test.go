@@ -19,8 +19,9 @@ import (
 
 func TestConsoleWritesROSLines(t *testing.T) {
 	var out strings.Builder
-	log := zap.New(roslog.Console(&out, zap.InfoLevel)).Named("r1.exec").With(zap.String("tree", "Main"))
+	log := zap.New(roslog.WithoutNodeFailures(roslog.Console(&out, zap.InfoLevel))).Named("r1.exec").With(zap.String("tree", "Main"))
 	log.Debug("hidden")
+	log.Warn("shown elsewhere", roslog.NodeFailure)
 	log.Warn("failed \x1b[2J", zap.String("reason", "no path"), zap.Int("code", 3))
 	assert.Regexp(t, `^\[WARN\] \[\d+\.\d{9}\] \[r1\.exec\]: failed \x{FFFD}\[2J tree=Main reason="no path" code=3\n$`, out.String())
 }
