@@ -78,13 +78,12 @@ func TestProblems(t *testing.T) {
 	nest := func(n int) string { return v4(strings.Repeat("<I>", n-1) + "<A/>" + strings.Repeat("</I>", n-1)) }
 	parse(t, nest(btxml.MaxDepth))
 	for text, want := range map[string][]string{
-		"":               {"1:1: the file holds no XML element"},
-		"<\x00r\x00":     {"UTF-16 saved without"},
-		"<tree/>":        {"not <root>"},
-		"<root>\n<A>":    {"2:1: <A> is never closed"},
-		"<root/></root>": {"closes nothing"},
-		v4("<S>\n<A/>"):  {"2:5: found </BehaviorTree> while <S> of line 1 is open"},
-		v4("<!-- x"):     {"never closed"},
+		"":              {"1:1: the file holds no XML element"},
+		"<\x00r\x00":    {"UTF-16 saved without"},
+		"<tree/>":       {"not <root>"},
+		"<root>\n<A>":   {"2:1: <A> is never closed"},
+		v4("<S>\n<A/>"): {"2:5: found </BehaviorTree> while <S> of line 1 is open"},
+		v4("<!-- x"):    {"never closed"},
 		v4("<S>\n<A, x='1'/>\n<B y=2/><C z/></S>"): {`2:3: expected an attribute`, `3:6: the value of "y" is not in quotes`, `"z" has no value`},
 		v4("<A x=“1”/>"):                           {`found "“"`},
 		v4("<S>\n<A\u00a0x/></S>"):                 {"2:1: cannot read this tag"},
@@ -123,6 +122,15 @@ func TestUnportableFormsLoadUnlessStrict(t *testing.T) {
 		assert.NoError(t, problems.Err())
 		_, problems = btxml.Parse("main.xml", []byte(text), btxml.Options{Strict: true})
 		assert.Error(t, problems.Err(), text)
+	}
+}
+
+func TestIgnoredPartsAreWarnings(t *testing.T) {
+	for _, text := range []string{v4("<A/>") + "</root>", v4("<A/>") + "<x/>", `<root>` + tree("T") + `<behaviortree/></root>`} {
+		doc, problems := btxml.Parse("main.xml", []byte(text), btxml.Options{Strict: true})
+		require.Len(t, problems, 1, text)
+		assert.NoError(t, problems.Err())
+		assert.Len(t, doc.Trees, 1)
 	}
 }
 

@@ -115,11 +115,11 @@ func (l *loader) tree(e element, v3, alone bool) {
 	l.addTree(&model.Tree{ID: id, Root: top[0], Pos: e.pos()}, &l.reporter)
 }
 
-// forbidden holds the characters that BehaviorTree.CPP 4.10 keeps out of IDs and port names.
-const forbidden = " \t\n\r<>&\"'/\\:*?|.\x7f"
+// isForbidden reports whether BehaviorTree.CPP 4.10 keeps r out of IDs and port names.
+func isForbidden(r rune) bool { return r <= ' ' || strings.ContainsRune("<>&\"'/\\:*?|.\x7f", r) }
 
 func (l *loader) checkTreeID(id string, pos model.Pos) {
-	if i := strings.IndexAny(id, forbidden); i >= 0 {
+	if i := strings.IndexFunc(id, isForbidden); i >= 0 {
 		l.unportable(pos, "keep to letters, digits and underscores", "tree ID %q holds %q", id, id[i:i+1])
 	} else if id == "Root" || id == "root" {
 		l.unportable(pos, "rename the tree", "tree ID %q is a reserved word", id)
@@ -165,7 +165,7 @@ func (l *loader) checkPortName(name string, pos model.Pos) {
 		l.fail(pos, "structure", `add name="…"`, "the port has no name")
 	case name == "name" || name == "ID" || slices.Contains(v4Attrs, name):
 		l.fail(pos, "structure", "rename the port", "port name %q is a reserved attribute", name)
-	case strings.ContainsAny(name, forbidden) || '0' <= name[0] && name[0] <= '9':
+	case strings.ContainsFunc(name, isForbidden) || '0' <= name[0] && name[0] <= '9':
 		l.fail(pos, "structure", "start with a letter, and keep to letters, digits and underscores", "%q cannot name a port", name)
 	}
 }

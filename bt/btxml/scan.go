@@ -13,11 +13,7 @@ import (
 // takes, and notes what etree does not: where each element and attribute is.
 type scanner struct {
 	*reporter
-	text string
-	at   int
-	// cursor is the position of text[cursorAt]. It only moves forward.
-	cursor   model.Pos
-	cursorAt int
+	cursor
 
 	out     []byte
 	marks   []mark       // one for each element, in document order
@@ -37,7 +33,7 @@ type mark struct {
 
 func scan(name, text string, r *reporter) *scanner {
 	s := &scanner{
-		reporter: r, text: text, cursor: model.Pos{File: name, Line: 1, Col: 1},
+		reporter: r, cursor: cursor{text: text, known: model.Pos{File: name, Line: 1, Col: 1}},
 		out:   make([]byte, 0, len(text)),
 		marks: make([]mark, 0, min(strings.Count(text, "<"), MaxElements)),
 		attrs: make([]model.Attr, 0, min(strings.Count(text, "="), MaxElements)),
@@ -218,8 +214,8 @@ func (s *scanner) closeTag() bool {
 	}
 	n := len(s.open)
 	if n == 0 {
-		s.syntax(pos, "remove it", "</%s> closes nothing", tag)
-		return false
+		s.warn(pos, "ignored", "remove it", "</%s> closes nothing", tag)
+		return true
 	}
 	m := &s.marks[s.open[n-1]]
 	if m.tag != tag {
@@ -231,61 +227,8 @@ func (s *scanner) closeTag() bool {
 	return true
 }
 
-func (s *scanner) name() string {
-	s.skipSpace()
-	start := s.at
-	for ; s.at < len(s.text); s.at++ {
-		c := s.text[s.at]
-		letter := 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' || c == ':' || c >= utf8.RuneSelf
-		if !letter && (s.at == start || (c < '0' || c > '9') && c != '.' && c != '-') {
-			break
-		}
-	}
-	return s.text[start:s.at]
-}
-
-func (s *scanner) skipSpace() {
-	for s.at < len(s.text) && (s.text[s.at] == ' ' || '\t' <= s.text[s.at] && s.text[s.at] <= '\r') {
-		s.at++
-	}
-}
-
-func (s *scanner) peek(prefix string) bool { return strings.HasPrefix(s.text[s.at:], prefix) }
-
-func (s *scanner) take(prefix string) bool {
-	ok := s.peek(prefix)
-	if ok {
-		s.at += len(prefix)
-	}
-	return ok
-}
-
-// found describes the next character.
-func (s *scanner) found() string {
-	if s.at == len(s.text) {
-		return "the end of the file"
-	}
-	r, _ := utf8.DecodeRuneInString(s.text[s.at:])
-	if r == 0 {
-		return "a zero byte, as in UTF-16 saved without a byte order mark"
-	}
-	return fmt.Sprintf("%q", string(r))
-}
-
-// pos returns the position of the next character.
-func (s *scanner) pos() model.Pos {
-	for ; s.cursorAt < s.at; s.cursorAt++ {
-		if c := s.text[s.cursorAt]; c == '\n' {
-			s.cursor.Line, s.cursor.Col = s.cursor.Line+1, 1
-		} else if utf8.RuneStart(c) {
-			s.cursor.Col++
-		}
-	}
-	return s.cursor
-}
-
 func (s *scanner) markPos(m mark) model.Pos {
-	return model.Pos{File: s.cursor.File, Line: int(m.line), Col: int(m.col)}
+	return model.Pos{File: s.known.File, Line: int(m.line), Col: int(m.col)}
 }
 
 func (s *scanner) syntax(pos model.Pos, fix, format string, args ...any) {
