@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 
 	"bt_executor/bt/model"
 	"bt_executor/internal/textfile"
@@ -75,15 +76,22 @@ type loader struct {
 	*library
 	opts    Options
 	bytes   int
-	unnamed int             // trees without an ID so far
-	reading map[string]bool // by real path; false once the file has been read to its end
+	unnamed int // trees without an ID so far
+	files   map[fileKey][]*file
+}
+
+type fileKey struct{ size, modified int64 }
+
+type file struct {
+	info fs.FileInfo
+	open bool // its includes are being read
 }
 
 func newLoader(opts Options) *loader {
 	if opts.PackageDir == nil {
 		opts.PackageDir = PackageShare
 	}
-	return &loader{reporter: reporter{strict: opts.Strict}, library: newLibrary(), opts: opts}
+	return &loader{reporter: reporter{strict: opts.Strict}, library: newLibrary(), opts: opts, files: map[fileKey][]*file{}}
 }
 
 // A limitError says which limit was passed.
@@ -101,13 +109,14 @@ func (l *loader) spend(size int) error {
 // loadFile reads a file unless it has been read already. v3 is the version to
 // assume if the file gives no sign of its own.
 func (l *loader) loadFile(path string, info fs.FileInfo, v3 bool) error {
-	key := realPath(path)
-	switch open, seen := l.reading[key]; {
-	case open:
+	// Only files of one size and age can be the same.
+	key := fileKey{info.Size(), info.ModTime().UnixNano()}
+	switch i := slices.IndexFunc(l.files[key], func(f *file) bool { return os.SameFile(f.info, info) }); {
+	case i >= 0 && l.files[key][i].open:
 		return errRecursive
-	case seen:
+	case i >= 0:
 		return nil
-	case len(l.reading) > MaxFiles:
+	case len(l.doc.Sources) > MaxFiles:
 		return limitError(fmt.Sprintf("the limit of %d included files is passed", MaxFiles))
 	}
 	if err := l.spend(int(info.Size())); err != nil {
@@ -117,12 +126,10 @@ func (l *loader) loadFile(path string, info fs.FileInfo, v3 bool) error {
 	if err != nil {
 		return err
 	}
-	if l.reading == nil {
-		l.reading = map[string]bool{}
-	}
-	l.reading[key] = true
+	f := &file{info: info, open: true}
+	l.files[key] = append(l.files[key], f)
 	l.loadText(path, data, v3)
-	l.reading[key] = false
+	f.open = false
 	return nil
 }
 

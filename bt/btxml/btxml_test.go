@@ -86,7 +86,7 @@ func TestProblems(t *testing.T) {
 		v4("<!-- x"):    {"never closed"},
 		v4("<S>\n<A, x='1'/>\n<B y=2/><C z/></S>"): {`2:3: expected an attribute`, `3:6: the value of "y" is not in quotes`, `"z" has no value`},
 		v4("<A x=“1”/>"):                           {`found "“"`},
-		v4("<S>\n<A\u00a0x/></S>"):                 {"2:1: cannot read this tag"},
+		v4("<S>\n<A x='&#1;'/></S>"):               {"2:1: cannot read this tag"},
 		v4("<A x='\xfc'/>"):                        {"is not UTF-8"},
 		v4(`<A x="1" x="2"/>`):                     {`"x" is given twice`},
 		v4(""):                                     {"is empty"},

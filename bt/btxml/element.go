@@ -58,7 +58,7 @@ func parse(name, text string, r *reporter) (element, bool) {
 			reason = syntax.Msg
 		}
 		m := s.marks[min(read, len(s.marks)-1)]
-		s.syntax(s.markPos(m), "retype the tag: it may hold a curly quote, a no-break space or a control character", "cannot read this tag: %q", reason)
+		s.syntax(s.markPos(m), "remove the character", "cannot read this tag: %q", reason)
 	}
 	return element{&doc.Element, s, -1}, !s.broken
 }

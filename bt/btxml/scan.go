@@ -34,7 +34,7 @@ type mark struct {
 func scan(name, text string, r *reporter) *scanner {
 	s := &scanner{
 		reporter: r, cursor: cursor{text: text, known: model.Pos{File: name, Line: 1, Col: 1}},
-		out:   make([]byte, 0, len(text)),
+		out:   make([]byte, 0, len(text)/2),
 		marks: make([]mark, 0, min(strings.Count(text, "<"), MaxElements)),
 		attrs: make([]model.Attr, 0, min(strings.Count(text, "="), MaxElements)),
 	}
@@ -127,7 +127,7 @@ func (s *scanner) openTag() bool {
 		return false
 	}
 	m := mark{tag: tag, line: int32(pos.Line), col: int32(pos.Col), firstAttr: int32(len(s.attrs)), next: int32(len(s.marks) + 1)}
-	s.out = append(append(s.out, '<'), tag...)
+	s.out = append(s.out, "<e"...) // the mark has the name, which etree would take long to read again
 	for s.skipSpace(); !s.peek("/>") && !s.peek(">"); s.skipSpace() {
 		if !s.attribute(tag) && !s.skipToTagEnd() {
 			return false
@@ -223,7 +223,7 @@ func (s *scanner) closeTag() bool {
 		return false
 	}
 	m.next, s.open = int32(len(s.marks)), s.open[:n-1]
-	s.out = append(append(append(s.out, "</"...), tag...), '>')
+	s.out = append(s.out, "</e>"...)
 	return true
 }
 
