@@ -67,7 +67,7 @@ func (s *scanner) step() bool {
 		_, ok := s.section("<!", ">")
 		return ok
 	case strings.HasPrefix(rest, "<?"):
-		if before := strings.TrimSpace(s.text[:s.at]); before != "" && !strings.HasSuffix(before, "?>") {
+		if strings.TrimSpace(text) != "" || s.at > len(text) && !strings.HasSuffix(s.text[:s.at-len(text)], "?>") {
 			s.unportable(s.pos(), "move it to the first line", "<?…?> is not at the start of the file")
 		}
 		_, ok := s.section("<?", "?>")

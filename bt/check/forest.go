@@ -53,22 +53,25 @@ func (f forest) tops() (tops []top) {
 	}
 	for _, tree := range slices.SortedStableFunc(slices.Values(f.doc.Trees), func(a, b *model.Tree) int { return rank(a) - rank(b) }) {
 		if !reached[tree.ID] {
-			tops = append(tops, top{tree.ID, f.part(tree.ID, reached)})
+			part, complete := f.part(tree.ID, reached)
+			if !complete && len(tops) < maxHints { // the nearest name may be anywhere
+				part = f.doc
+			}
+			tops = append(tops, top{tree.ID, part})
 		}
 	}
 	return tops
 }
 
 // part returns the document cut down to what a tree uses, so that building many
-// trees takes linear time, and marks those as reached. With a subtree missing it
-// is left whole, for the nearest name.
-func (f forest) part(id string, reached map[string]bool) *model.Document {
-	part, whole := &model.Document{}, false
+// trees takes linear time, and marks those as reached. It is not complete if a subtree is missing.
+func (f forest) part(id string, reached map[string]bool) (part *model.Document, complete bool) {
+	part, complete = &model.Document{}, true
 	seen := map[string]bool{}
 	for queue := []string{id}; len(queue) > 0; queue = queue[1:] {
 		id := queue[0]
 		tree, ok := f.trees[id]
-		if whole = whole || !ok; !ok || seen[id] {
+		if complete = complete && ok; !ok || seen[id] {
 			continue
 		}
 		seen[id], reached[id] = true, true
@@ -77,8 +80,5 @@ func (f forest) part(id string, reached map[string]bool) *model.Document {
 			part.Declarations = append(part.Declarations, *d)
 		}
 	}
-	if whole {
-		return f.doc
-	}
-	return part
+	return part, complete
 }

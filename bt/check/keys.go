@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// maxHints bounds the searches for a nearest key in one tree.
+	// maxHints bounds the searches for a nearest name.
 	maxHints = 100
 	// maxSeparateInputs is how many keys from outside get a finding each. More share one.
 	maxSeparateInputs = 3
@@ -42,14 +42,16 @@ func (c *checker) checkKeys(tree *bt.Tree, declared *model.Declaration, main boo
 		}
 	}
 	var inputs []bt.KeyUse
-	missing := map[*blackboard.Entry]bool{}
+	judged := map[*blackboard.Entry]bool{}
 	for _, use := range tree.KeyUses() {
 		k.checkLiteral(use)
 		entry := use.Ref.Source()
-		if !use.Read || use.Default || use.Attr.Name == "" || missing[entry] || k.hasValue(use) {
+		if !use.Read || use.Default || use.Attr.Name == "" || judged[entry] || k.written[use.Ref.Entry()] {
 			continue
 		}
-		missing[entry] = true
+		if judged[entry] = true; k.hasValue(entry) {
+			continue
+		}
 		if fix := k.fixFor(use); fix != "" {
 			k.unwritten(use, fix)
 		} else if main {
@@ -87,9 +89,9 @@ func (k *keys) gatherWrites() {
 	}
 }
 
-func (k *keys) hasValue(use bt.KeyUse) bool {
-	entry, root := use.Ref.Source(), k.tree.Blackboard()
-	return k.written[entry] || k.written[use.Ref.Entry()] || entry.Board() == root.Parent() ||
+func (k *keys) hasValue(entry *blackboard.Entry) bool {
+	root := k.tree.Blackboard()
+	return k.written[entry] || entry.Board() == root.Parent() ||
 		!entry.Board().Get(entry.Key()).IsEmpty() ||
 		entry.Board() == root && k.Supplied != nil && k.Supplied(k.tree, entry.Key())
 }
