@@ -53,7 +53,7 @@ func (d *Diagram) DOT(w io.Writer) error {
 			fmt.Fprintf(out, "  n%d -> n%d;\n", b.index, child.index)
 		}
 	}
-	out.WriteString("}\n")
+	fmt.Fprint(out, "}\n")
 	return out.Flush()
 }
 

@@ -20,11 +20,11 @@ func (d *Diagram) SVG(w io.Writer) error {
 	for _, b := range d.boxes {
 		d.writeEdges(out, b)
 	}
-	out.WriteString("</g>\n")
+	fmt.Fprint(out, "</g>\n")
 	for _, b := range d.boxes {
 		writeBox(out, b)
 	}
-	out.WriteString("</svg>\n")
+	fmt.Fprint(out, "</svg>\n")
 	return out.Flush()
 }
 
@@ -55,7 +55,7 @@ func (d *Diagram) writeEdges(out *bufio.Writer, b *box) {
 		}
 		step("L", to, end)
 	}
-	out.WriteString("\"/>\n")
+	fmt.Fprint(out, "\"/>\n")
 }
 
 func writeBox(out *bufio.Writer, b *box) {
@@ -75,7 +75,7 @@ func writeBox(out *bufio.Writer, b *box) {
 			fmt.Fprintf(out, `fill="#0f172a"><tspan fill="#64748b">%s</tspan>%s</text>`, xmlText(l.label), xmlText(l.text))
 		}
 	}
-	out.WriteString("</g>\n")
+	fmt.Fprint(out, "</g>\n")
 }
 
 func xmlText(text string) string {

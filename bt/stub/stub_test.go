@@ -86,7 +86,7 @@ func TestDeclaredOutputsGetBlanks(t *testing.T) {
 <TreeNodesModel><Action ID="Locate"><output_port name="x" type="double"/><output_port name="y" type="double"/>
 <output_port name="frame" type="std::string" default="{=}"/></Action></TreeNodesModel></root>`), btxml.Options{})
 	var opts bt.Options
-	stub.Unknown(doc, &opts)
+	require.Len(t, stub.Unknown(doc, &opts), 1)
 	tree, problems := bt.Build(doc, "", opts)
 	require.Empty(t, problems)
 	board := tree.Blackboard()
