@@ -34,6 +34,7 @@ type Goal struct {
 	client  *Client
 	id      ID
 	options GoalOptions
+	drains  uint64 // the owner's count when it was made
 
 	state    atomic.Uint32
 	outcome  atomic.Pointer[Outcome]
@@ -66,7 +67,7 @@ type feedback struct {
 }
 
 func (c *Client) newGoal(id ID, options GoalOptions) *Goal {
-	g := &Goal{client: c, id: id, options: c.owner.fill(options)}
+	g := &Goal{client: c, id: id, options: c.owner.fill(options), drains: c.owner.drains.Load()}
 	g.deadline = alarm{client: c, ring: g.expire}
 	g.askAgain = alarm{client: c, ring: g.queueAsk}
 	g.repeats = alarm{client: c, ring: func() { g.queueCancel(&c.toRepeat) }}
@@ -97,7 +98,7 @@ func (g *Goal) Feedback() *msgs.Message {
 }
 
 // Send sends the goal as soon as its server is there and has room. It does
-// nothing the second time, or after Cancel.
+// nothing the second time, after Cancel, or after [Owner.Drain].
 func (g *Goal) Send() {
 	c := g.client
 	c.mu.Lock()
@@ -105,8 +106,8 @@ func (g *Goal) Send() {
 	if g.State() != Prepared {
 		return
 	}
-	if c.closed {
-		g.abandon()
+	if c.closed || g.drains != c.owner.drains.Load() {
+		g.cancel()
 		return
 	}
 	g.setState(Queued)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"go.uber.org/zap"
@@ -47,6 +48,7 @@ type Owner struct {
 	options   Options
 	journal   *journal
 	unwatch   func()
+	drains    atomic.Uint64 // counts Drain and Close, which also stop the goals not yet sent
 
 	mu      sync.Mutex
 	closed  bool
@@ -161,6 +163,7 @@ func (o *Owner) Stopping() []*Goal {
 // Drain cancels every goal, and calls done as [Await] does. The owner can
 // be used again afterwards.
 func (o *Owner) Drain(done func([]Unconfirmed)) {
+	o.drains.Add(1)
 	Await(o.collect(func(g *Goal) bool {
 		g.cancel()
 		return g.State() != Ended
@@ -212,6 +215,7 @@ func (o *Owner) Close() error {
 	if wasClosed {
 		return nil
 	}
+	o.drains.Add(1)
 	o.unwatch()
 	var errs []error
 	for _, c := range slices.Backward(o.allClients()) {

@@ -349,14 +349,14 @@ func (g *Goal) serverLost() {
 	if !g.State().live() {
 		return
 	}
+	c.later = append(c.later, func() {
+		c.owner.log.Warn("action server is gone; its goal will be canceled if it comes back", zap.String("action", c.name), zap.Stringer("goal", g.id))
+	})
 	g.conclude(Outcome{Kind: ServerLost, Reason: fmt.Sprintf("the server of %s died or was cut off before the goal ended", c.name)})
 	g.excused = g.excused || g.stopAt.IsZero()
 	g.quiet()
 	g.setState(Unreachable)
 	g.record.markLost(c.owner.clock.Now())
-	c.later = append(c.later, func() {
-		c.owner.log.Warn("action server is gone; its goal will be canceled if it comes back", zap.String("action", c.name), zap.Stringer("goal", g.id))
-	})
 }
 
 func (g *Goal) serverArrived() {

@@ -35,7 +35,8 @@ func (s *simulation) goalSent(id action.ID, order int) {
 			continue
 		}
 		if g.letGo.IsZero() || s.clock.Now().Sub(g.letGo) < action.DefaultStopTimeout {
-			s.failf("a goal of %s was sent while one of %s was moving", e.node.Path(), g.errand.node.Path())
+			s.failf("a goal of %s was sent while one of %s, let go at %v, was moving: %v", e.node.Path(), g.errand.node.Path(),
+				g.letGo.Sub(epoch), g.errand.node.Details())
 		}
 	}
 	s.records[id] = &record{errand: e}

@@ -153,3 +153,19 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 	assert.Zero(t, testing.AllocsPerRun(100, func() { r.status, r.err = r.tree.Tick() }))
 	assert.Equal(t, bt.Running, r.status)
 }
+
+func TestAWaitingGoalDoesNotSlipOutBehindADrainOrAClose(t *testing.T) {
+	for _, end := range []func(*action.Owner){
+		func(o *action.Owner) { o.Drain(func([]action.Unconfirmed) {}) },
+		func(o *action.Owner) { _ = o.Close() },
+	} {
+		r := newRig(t)
+		r.robot("a", at.Behavior{StopTime: time.Second})
+		b := r.robot("b", at.Behavior{})
+		r.start(`<Sequence><Move robot="b" _skipIf="true"/><Fallback><Timeout msec="100"><Move robot="a"/></Timeout><Move robot="b"/></Fallback></Sequence>`)
+		r.run(100 * ms)
+		end(r.owner)
+		r.run(time.Minute)
+		assert.Empty(t, b.Goals())
+	}
+}

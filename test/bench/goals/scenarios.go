@@ -9,7 +9,10 @@ import (
 	"time"
 )
 
-const handOvers = 200
+const (
+	handOvers = 200
+	giveUp    = 12 * time.Second // on a client that is stuck
+)
 
 // ordinary is a server with rclcpp's defaults that says nothing until it is stopped.
 func ordinary(actions, stopMS int) serverOptions {
@@ -19,8 +22,13 @@ func ordinary(actions, stopMS int) serverOptions {
 // play runs a tree to its end and returns the server's events, and whether the tree succeeded.
 func (b *bench) play(c client, o serverOptions, body string) ([]event, bool) {
 	server := b.server(o)
-	code := c.start(body).Wait()
-	return events(server), code == 0
+	run := c.start(body)
+	select {
+	case <-run.Exited():
+	case <-time.After(giveUp):
+		run.Kill()
+	}
+	return events(server), run.Wait() == 0
 }
 
 func repeat(times int, body string) string {
@@ -87,7 +95,7 @@ func (b *bench) atOnce(c client, goals, actions int) string {
 	all, ok := b.play(c, ordinary(actions, 0), parallel(goals, c.goals(goals, 0, actions, 1_000_000)))
 	arrived := slices.DeleteFunc(slices.Clone(all), func(e event) bool { return e.name != "goal" })
 	if !ok {
-		return fmt.Sprintf("fails; %d arrive", len(arrived))
+		return fmt.Sprintf("fails or hangs; %d arrive", len(arrived))
 	}
 	spread := arrived[len(arrived)-1].at - arrived[0].at
 	return fmt.Sprintf("%d succeed; all arrive within %v", count(all, "end"), spread.Round(time.Millisecond))
