@@ -173,7 +173,7 @@ func (c *Client) pumpResults() {
 
 func (c *Client) pumpGoals() {
 	l := &c.goalLane
-	for c.ready && l.room() > 0 {
+	for c.ready && c.clearing == 0 && l.room() > 0 {
 		// rclcpp takes no cancel while a goal waits, so its goal queue must run dry.
 		if c.cancelLane.taken < c.lastFirstCancel && l.waiting() > 0 {
 			return

@@ -228,3 +228,18 @@ func TestAnEndThatWasMissedAltogetherIsFoundOut(t *testing.T) {
 	r.Advance(time.Minute)
 	r.outcome(g, action.Succeeded)
 }
+
+func TestAServerThatComesBackGetsNoNewGoalUntilTheOldOneHasStopped(t *testing.T) {
+	r := newRig(t)
+	robot := r.robot(at.Behavior{StopTime: time.Second})
+	r.send()
+	robot.Link.Disconnect()
+	r.Advance(time.Minute)
+	retry := r.send()
+	robot.Link.Reconnect()
+	r.Advance(time.Second - 1)
+	assert.Equal(t, action.Queued, retry.State())
+	r.Advance(1)
+	assert.Equal(t, action.Running, retry.State())
+	assert.Equal(t, 1, robot.Moving())
+}

@@ -169,7 +169,7 @@ func (g *Goal) Unconfirmed() (Unconfirmed, bool) {
 	defer g.client.mu.Unlock()
 	u := Unconfirmed{Action: g.client.name, ID: g.id}
 	switch state := g.State(); {
-	case g.stopAt.IsZero() || state == Ended || state == Unreachable && g.excused:
+	case g.stopAt.IsZero() || state == Ended || g.excused && (state == Unreachable || !g.client.ready):
 		return Unconfirmed{}, false
 	case state == Unreachable:
 		u.Why = "the server has gone"

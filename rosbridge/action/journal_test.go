@@ -93,7 +93,7 @@ func TestAGoalIsHandedOnUntilItsServerIsBack(t *testing.T) {
 	r.crash("arm")
 	robot.Link.Disconnect()
 	r.Advance(time.Minute)
-	for _, wait := range []time.Duration{time.Second, 0} {
+	for _, wait := range []time.Duration{action.DefaultServerWait, 0} {
 		o := r.start("arm")
 		unconfirmed, took := r.drain(o)
 		assert.Empty(t, unconfirmed)
@@ -143,4 +143,23 @@ func TestAnUnwritableJournalIsOneWarning(t *testing.T) {
 	r.Advance(0)
 	r.outcome(g, action.Succeeded)
 	assert.Equal(t, 1, r.Logs.FilterMessageSnippet("cannot keep the goal journal").Len())
+}
+
+func TestAPredecessorsGoalIsWaitedForUntilDiscoveryHasHadItsChance(t *testing.T) {
+	r := newJournalRig(t)
+	robot := r.robot(at.Behavior{})
+	r.crash("arm")
+	robot.Link.Disconnect()
+	r.Advance(time.Minute)
+
+	o := r.start("arm")
+	inherited := o.Stopping()[0]
+	_, err := o.Client("other", at.Fibonacci)
+	require.NoError(t, err)
+	r.Advance(3 * time.Second)
+	assert.Positive(t, inherited.Patience(), "no server at all has been found yet")
+
+	at.NewRobot(t, r.Graph, "other", at.Behavior{})
+	r.Advance(time.Second)
+	assert.Zero(t, inherited.Patience())
 }

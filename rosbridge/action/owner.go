@@ -48,7 +48,9 @@ type Owner struct {
 	options   Options
 	journal   *journal
 	unwatch   func()
-	drains    atomic.Uint64 // counts Drain and Close, which also stop the goals not yet sent
+
+	undiscovered atomic.Bool   // goals were inherited, and no server has been found yet
+	drains       atomic.Uint64 // counts Drain and Close, which also stop the goals not yet sent
 
 	mu      sync.Mutex
 	closed  bool
@@ -75,7 +77,7 @@ func NewOwner(node *rosbridge.Node, options Options) *Owner {
 	})
 	if options.JournalDir != "" {
 		o.journal = openJournal(options.JournalDir, node.FullName(), o.log)
-		o.journal.inherit(o.adopt)
+		o.inherit()
 	}
 	return o
 }
@@ -168,41 +170,6 @@ func (o *Owner) Drain(done func([]Unconfirmed)) {
 		g.cancel()
 		return g.State() != Ended
 	}), done)
-}
-
-// adopt takes over a goal that a predecessor left, and cancels it.
-func (o *Owner) adopt(e entry) {
-	if !e.lost.IsZero() && o.clock.Now().Sub(e.lost) > lostTime {
-		return
-	}
-	fields := []zap.Field{zap.String("action", e.action), zap.Stringer("goal", e.id)}
-	c, err := o.client(e.action, e.actionType)
-	if err != nil {
-		o.log.Error("cannot cancel a goal left by an earlier run", append(fields, zap.Error(err))...)
-		return
-	}
-	if e.lost.IsZero() {
-		o.log.Warn("canceling a goal left by an earlier run", fields...)
-	}
-	c.mu.Lock()
-	defer c.unlock()
-	if c.sent[e.id] != nil {
-		return
-	}
-	g := c.newGoal(e.id, GoalOptions{})
-	g.inherited, g.excused, g.stopAt = true, true, o.clock.Now()
-	g.place, c.sent[g.id] = c.goals.PushBack(g), g
-	g.record = o.journal.write(e)
-	g.conclude(Outcome{Kind: Canceled, Reason: "left by an earlier run"})
-	g.setState(Unreachable)
-	switch {
-	case c.ready:
-		g.serverArrived()
-	case e.lost.IsZero():
-		// Its server is probably there, and about to be discovered.
-		g.setState(Sent)
-		c.grace.set(graceTime)
-	}
 }
 
 // Close closes the clients. Call [Owner.Drain] first: a goal that is still live

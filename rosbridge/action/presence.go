@@ -24,6 +24,7 @@ type presence struct {
 	unreachable error            // why a server that is present can never answer
 	servers     []transport.Peer // status publishers, as last seen
 	restarts    int
+	clearing    int       // waits for the stop of goals that had been out of reach; new goals wait too
 	heard       time.Time // when the server last gave a sign of life
 	grace, poll alarm
 }
@@ -33,7 +34,7 @@ func (c *Client) graphChanged() {
 	c.mu.Lock()
 	defer c.unlock()
 	c.stale = true
-	if c.goals.Len() > 0 && !c.closed {
+	if !c.closed && (c.goals.Len() > 0 || c.owner.undiscovered.Load()) {
 		c.refresh()
 	}
 }
@@ -96,7 +97,26 @@ func (c *Client) serverArrived() {
 	c.goalLane.reset()
 	c.cancelLane.reset()
 	c.resultLane.reset()
-	c.each((*Goal).serverArrived)
+	var found []*Goal
+	c.each(func(g *Goal) {
+		if g.State() == Unreachable {
+			found = append(found, g)
+		}
+		g.serverArrived()
+	})
+	if len(found) > 0 {
+		c.clearing++
+		c.later = append(c.later, func() { Await(found, c.cleared) })
+	}
+	if c.owner.undiscovered.Swap(false) {
+		c.later = append(c.later, c.owner.discoveryBegan)
+	}
+}
+
+func (c *Client) cleared([]Unconfirmed) {
+	c.mu.Lock()
+	defer c.unlock()
+	c.clearing--
 }
 
 func (c *Client) serverLost() { c.each((*Goal).serverLost) }

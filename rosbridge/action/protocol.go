@@ -291,6 +291,8 @@ func (g *Goal) expireQueued() {
 	switch {
 	case !c.ready:
 		g.fail(NoServer, c.absence(g.options.ServerWait))
+	case c.clearing > 0:
+		g.deadline.set(g.options.AckTimeout)
 	case patience > 0:
 		g.deadline.set(patience)
 	default:
