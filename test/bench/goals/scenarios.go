@@ -117,10 +117,10 @@ func (b *bench) running(c client, goals int) string {
 		}
 	}
 	time.Sleep(settle)
-	before := b.usage(run)
+	before := run.Usage()
 	time.Sleep(window)
-	after := b.usage(run)
-	return fmt.Sprintf("%.2f%% of a core, %d MB", 100*float64(after.cpu-before.cpu)/float64(window), after.megabytes)
+	after := run.Usage()
+	return fmt.Sprintf("%.2f%% of a core, %d MB", 100*float64(after.CPU-before.CPU)/float64(window), after.Megabytes)
 }
 
 // soak sends goals ten at a time, of which one in ten is cancelled.
@@ -133,8 +133,8 @@ func (b *bench) soak() {
 	fmt.Println("| Goals sent | After | Memory | Threads |\n|---|---|---|---|")
 	for sent := step; sent <= total; sent += step {
 		server.Await(fmt.Sprintf("received %d\n", sent))
-		u := b.usage(run)
-		fmt.Printf("| %d | %v | %d MB | %d |\n", sent, time.Since(start).Round(time.Second), u.megabytes, u.threads)
+		u := run.Usage()
+		fmt.Printf("| %d | %v | %d MB | %d |\n", sent, time.Since(start).Round(time.Second), u.Megabytes, u.Threads)
 	}
 	run.Signal(syscall.SIGABRT) // a Go program then lists its goroutines
 	run.Wait()
