@@ -92,7 +92,7 @@ func newBuilder(doc *model.Document, opts Options) *builder {
 		opts.Clock = clock.System{}
 	}
 	t := &Tree{board: opts.Blackboard, enums: opts.Registry.enums, attachments: slices.Clone(opts.Attachments)}
-	t.inbox.signal = make(chan struct{}, 1)
+	t.inbox.signal, t.inbox.visits = make(chan struct{}, 1), make(chan func())
 	t.time.clock, t.time.reading, t.time.wake, t.time.timerFor = opts.Clock, opts.Clock.Now(), t.Wake, never
 	b := &builder{
 		Options: opts, doc: doc, tree: t,

@@ -2,7 +2,7 @@ package bt
 
 func sequenceSpecs() []*Spec {
 	try := Control("TryCatch", "Runs all its children but the last as a Sequence. If that fails, runs the last and fails.",
-		tryCatch{try: series{goOn: Success}})
+		tryCatch{try: series{goOn: Success, spare: 1}})
 	try.MinChildren = 2
 	return []*Spec{
 		Control("Sequence", "Ticks its children in order until one fails, and resumes a running child.",
@@ -28,13 +28,13 @@ type series struct {
 	goOn      Status // the result of a child that leads to the next one
 	yields    bool
 	remembers bool
+	spare     int // how many children at the end are not part of it
 	next      int
 	skipped   int
 }
 
-func (s *series) Tick(n *Node) (Status, error) { return s.advance(n, n.children), nil }
-
-func (s *series) advance(n *Node, children []*Node) Status {
+func (s *series) Tick(n *Node) (Status, error) {
+	children := n.children[:len(n.children)-s.spare]
 	if n.status != Running {
 		s.skipped = 0
 		if !s.remembers {
@@ -49,18 +49,18 @@ func (s *series) advance(n *Node, children []*Node) Status {
 			s.skipped++
 		case status != s.goOn:
 			s.next = i
-			return status
+			return status, nil
 		case s.yields && instant && i+1 < len(children):
 			s.next = i + 1
 			n.Yield()
-			return Running
+			return Running, nil
 		}
 	}
 	s.next = 0
 	if s.skipped == len(children) {
-		return Skipped
+		return Skipped, nil
 	}
-	return s.goOn
+	return s.goOn, nil
 }
 
 type reactive struct {
@@ -104,9 +104,9 @@ type tryCatch struct {
 func (t *tryCatch) Tick(n *Node) (Status, error) {
 	last := len(n.children) - 1
 	if n.status != Running || !t.catching {
-		status := t.try.advance(n, n.children[:last])
+		status, err := t.try.Tick(n)
 		if t.catching = status == Failure; !t.catching {
-			return status, nil
+			return status, err
 		}
 		t.cause = n.blame
 		n.ResetChildren()

@@ -11,8 +11,8 @@
 //
 // [Tree.Run] ticks a tree until it ends, periodically and on [Tree.Wake].
 // [Tree.Tick] and [Tree.Halt] drive it by hand. One goroutine uses a tree and
-// its nodes; others may only call [Tree.Wake] and [Tree.Post]. See also
-// [Tree.Pause], [Tree.Defer], [Tree.Now] and [Tree.Close].
+// its nodes; others may only call [Tree.Wake], [Tree.Post] and [Tree.Visit].
+// See also [Tree.Pause], [Tree.Defer], [Tree.Now] and [Tree.Close].
 //
 // FAILURE is an ordinary result: a node gives its reason with [Node.Fail], and
 // [Tree.Failure] names the node that decided the tree's. An error or a panic is

@@ -29,6 +29,7 @@ var conditionNames = []string{
 type extras struct {
 	scripts [conditionCount]*script.Script
 	hooks   Hooks
+	held    Status // the result that the After hook is holding back, or Idle
 }
 
 // Hooks intercept the ticks of one node, for breakpoints. Either may be nil.
@@ -38,7 +39,9 @@ type Hooks struct {
 	// status stands in for the tick, and halts the node if it is running.
 	Before func(n *Node) Status
 	// After is given the node's result, and returns the one its parent gets.
-	// Replacing Running halts the node.
+	// Replacing Running halts the node. Returning Running for another result
+	// holds that back: the node counts as running, and each later tick only
+	// calls After with it again.
 	After func(n *Node, result Status) Status
 }
 
@@ -64,6 +67,9 @@ func (n *Node) tickWithExtras() Status {
 	n.busy = true
 	x, status := n.extras, Idle
 	if x != nil {
+		if x.held != Idle {
+			return n.conclude(n.release())
+		}
 		status = n.precondition()
 		if status == Idle && x.hooks.Before != nil {
 			status = x.hooks.Before(n)
@@ -79,10 +85,39 @@ func (n *Node) tickWithExtras() Status {
 		n.override(status)
 	}
 	if x != nil {
-		status = n.postconditions(status)
+		n.postconditions(status)
+	}
+	return n.conclude(status)
+}
+
+// conclude ends a tick with the result that the After hook makes of status.
+func (n *Node) conclude(status Status) Status {
+	if x := n.extras; x != nil && x.hooks.After != nil {
+		switch replaced := x.hooks.After(n, status); replaced {
+		case status:
+		case Running:
+			n.setInterrupted(n.status != Running)
+			x.held, n.status, status = status, Running, Running
+		default:
+			n.override(replaced)
+			status = replaced
+		}
 	}
 	n.show(status)
 	n.busy = false
+	return status
+}
+
+// release takes back the result that was being held.
+func (n *Node) release() Status {
+	status := n.extras.held
+	n.extras.held = Idle
+	if n.interrupted {
+		n.setInterrupted(false)
+		if n.status = status; status == Skipped {
+			n.status = Idle
+		}
+	}
 	return status
 }
 
@@ -129,7 +164,7 @@ func (n *Node) precondition() Status {
 	return Idle
 }
 
-func (n *Node) postconditions(status Status) Status {
+func (n *Node) postconditions(status Status) {
 	switch status {
 	case Success:
 		n.run(onSuccess)
@@ -138,15 +173,6 @@ func (n *Node) postconditions(status Status) Status {
 		n.run(onFailure)
 		n.run(post)
 	}
-	after := n.extras.hooks.After
-	if after == nil {
-		return status
-	}
-	replaced := after(n, status)
-	if replaced != status && replaced != Running {
-		n.override(replaced)
-	}
-	return replaced
 }
 
 func (n *Node) test(c condition) bool {

@@ -34,7 +34,7 @@ type Node struct {
 	runs        uint32
 	armed       bool // is in the tree's list of deadlines
 	halting     bool
-	interrupted bool // was halted for a pause, and still counts as running
+	interrupted bool // counts as running, but its behavior is not to be halted
 	spec        *Spec
 	element     *model.Node
 	scope       *scope

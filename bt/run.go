@@ -103,9 +103,15 @@ func (p *pacer) wait() {
 	} else {
 		p.timer.Reset(delay)
 	}
-	select {
-	case <-p.timer.C:
-	case <-t.inbox.signal:
-	case <-t.stop:
+	for {
+		select {
+		case visit := <-t.inbox.visits:
+			visit()
+			continue
+		case <-p.timer.C:
+		case <-t.inbox.signal:
+		case <-t.stop:
+		}
+		return
 	}
 }

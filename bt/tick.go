@@ -117,6 +117,9 @@ func (n *Node) ResetChildren() {
 }
 
 func (n *Node) haltAndReset() {
+	if n.extras != nil && n.extras.held != Idle {
+		n.release()
+	}
 	if n.status != Running {
 		if n.status == Skipped {
 			n.ResetChildren()

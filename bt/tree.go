@@ -8,7 +8,7 @@ import (
 	"bt_executor/bt/script"
 )
 
-// Tree is a built behavior tree. Only Wake and Post may be called by a
+// Tree is a built behavior tree. Only Wake, Post and Visit may be called by a
 // goroutine other than the one that ticks it.
 type Tree struct {
 	id          string
@@ -128,7 +128,7 @@ func (t *Tree) Pause() error {
 	return t.eachRunning(func(n *Node) {
 		if p, ok := n.Behavior().(Pauser); ok {
 			p.Pause(n)
-		} else if n.kind.IsLeaf() && !n.interrupted {
+		} else if n.kind.IsLeaf() {
 			n.setInterrupted(true)
 			n.behavior.(Halter).Halt(n)
 		}
@@ -155,7 +155,7 @@ func (t *Tree) Paused() bool { return t.time.paused }
 func (t *Tree) eachRunning(f func(*Node)) error {
 	return t.work(func() {
 		for _, n := range t.nodes {
-			if n.status == Running {
+			if n.status == Running && !n.interrupted {
 				n.busy = true
 				f(n)
 				n.busy = false

@@ -1,6 +1,7 @@
 package bt
 
 import (
+	"context"
 	"sync"
 	"sync/atomic"
 )
@@ -9,6 +10,7 @@ import (
 type inbox struct {
 	woken    atomic.Bool
 	signal   chan struct{} // has room for one
+	visits   chan func()
 	hasPosts atomic.Bool
 
 	mu     sync.Mutex
@@ -53,6 +55,20 @@ func (t *Tree) Post(f func()) bool {
 	in.hasPosts.Store(true)
 	t.Wake()
 	return true
+}
+
+// Visit calls f on the ticking goroutine while [Tree.Run] waits between ticks,
+// without causing one, so that a viewer can look at the tree. Any goroutine may
+// call it. It returns true once f has returned, and false if ctx ends before f
+// can be called or if f panics.
+func (t *Tree) Visit(ctx context.Context, f func()) bool {
+	done := make(chan error, 1)
+	select {
+	case t.inbox.visits <- func() { done <- t.attempt(f) }:
+		return <-done == nil
+	case <-ctx.Done():
+		return false
+	}
 }
 
 // runPosts runs what was posted before it was called. If one function panics,

@@ -45,12 +45,17 @@ func arithmetic(op token, x, y float64) float64 {
 	return x / y
 }
 
-// applyInfix applies every infix operator but comparisons and the joining of strings.
-func applyInfix(op token, l, r value.Value) (value.Value, error) {
-	x, errL := l.Float()
-	y, errR := r.Float()
+// infix applies, for e, an operator that is neither a comparison nor an assignment.
+func (s *Script) infix(e *expr, op token, l, r value.Value) (value.Value, error) {
+	x, okL := l.Number()
+	y, okR := r.Number()
 	switch {
-	case errL != nil || errR != nil:
+	case !okL || !okR:
+		if joins(op, l, r) {
+			return s.joiner(e).join(l, r)
+		}
+		_, errL := l.Float()
+		_, errR := r.Float()
 		return value.Value{}, cmp.Or(errL, errR)
 	case op <= tokDiv:
 		return value.Real(arithmetic(op, x, y)), nil
@@ -74,7 +79,10 @@ func applyInfix(op token, l, r value.Value) (value.Value, error) {
 	default:
 		i ^= j
 	}
-	return value.Real(float64(i)), cmp.Or(errL, errR)
+	if errL != nil || errR != nil {
+		return value.Value{}, cmp.Or(errL, errR)
+	}
+	return value.Real(float64(i)), nil
 }
 
 // joins reports whether the operator makes a string of these operands.
@@ -88,6 +96,13 @@ func joins(op token, l, r value.Value) bool {
 type joiner struct {
 	recent [4]struct{ l, r, joined value.Value }
 	oldest int
+}
+
+func (s *Script) joiner(e *expr) *joiner {
+	if s.joiners == nil {
+		s.joiners = make([]joiner, s.joins)
+	}
+	return &s.joiners[e.slot]
 }
 
 func (j *joiner) join(l, r value.Value) (value.Value, error) {

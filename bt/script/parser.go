@@ -11,8 +11,8 @@ import (
 // next is the following link, which has no left operand of its own.
 type expr struct {
 	op                token
+	slot              int32 // of a name, or of the joiner of an operator that can join strings
 	left, right, next *expr
-	name              string
 	literal           value.Value
 }
 
@@ -50,8 +50,33 @@ const notAssignable = "only a key can be assigned to"
 
 type parser struct {
 	lexer
-	depth int
-	flaws []*SyntaxError
+	depth   int
+	program *Program
+	slots   map[string]int32
+	spare   []expr
+}
+
+// node takes a node from a block, whose size it guesses from the text that is left.
+func (p *parser) node(op token) *expr {
+	if len(p.spare) == 0 {
+		p.spare = make([]expr, min(256, 2+(len(p.source)-p.start)/5))
+	}
+	e := &p.spare[0]
+	e.op, p.spare = op, p.spare[1:]
+	if op == tokAdd || op == tokAddAssign || op == tokConcat {
+		e.slot = p.program.joins
+		p.program.joins++
+	}
+	return e
+}
+
+func (p *parser) slotOf(name string) int32 {
+	slot, ok := p.slots[name]
+	if !ok {
+		slot = int32(len(p.program.names))
+		p.slots[name], p.program.names = slot, append(p.program.names, name)
+	}
+	return slot
 }
 
 func (p *parser) statements() []*expr {
@@ -76,7 +101,8 @@ func (p *parser) expression(power int) *expr {
 	defer func() { p.depth-- }()
 	left := p.operand()
 	for p.tok.power() >= power {
-		e, at := &expr{op: p.tok, left: left}, p.start
+		e, at := p.node(p.tok), p.start
+		e.left = left
 		p.advance()
 		switch {
 		case e.op.assigns():
@@ -91,7 +117,7 @@ func (p *parser) expression(power int) *expr {
 		}
 		e.right = p.expression(e.op.power() + 1)
 		for link := e; e.op.compares() && p.tok.compares(); link = link.next {
-			link.next = &expr{op: p.tok}
+			link.next = p.node(p.tok)
 			p.advance()
 			link.next.right = p.expression(powerCompare + 1)
 		}
@@ -102,23 +128,24 @@ func (p *parser) expression(power int) *expr {
 
 func (p *parser) checkTarget(target *expr, at int) {
 	if target.op != tokName {
-		p.flaws = append(p.flaws, &SyntaxError{at, notAssignable})
-	} else if strings.ContainsAny(target.name, ".[") {
-		p.fail("cannot assign to %s: fields are read-only", target.name)
+		p.program.flaws = append(p.program.flaws, &SyntaxError{at, notAssignable})
+	} else if name := p.program.names[target.slot]; strings.ContainsAny(name, ".[") {
+		p.fail("cannot assign to %s: fields are read-only", name)
 	}
 }
 
 func (p *parser) operand() *expr {
-	e, text := &expr{op: p.tok}, p.text()
+	if p.tok == tokOpen {
+		p.advance()
+		e := p.expression(powerAssign)
+		p.expect(tokClose)
+		return e
+	}
+	e, text := p.node(p.tok), p.text()
 	switch p.tok {
 	case tokSub, tokNot, tokComplement:
 		p.advance()
 		e.right = p.expression(powerPrefix)
-		return e
-	case tokOpen:
-		p.advance()
-		e = p.expression(powerAssign)
-		p.expect(tokClose)
 		return e
 	case tokString:
 		e.literal = value.String(text[1 : len(text)-1])
@@ -129,8 +156,10 @@ func (p *parser) operand() *expr {
 			p.fail("the number %.40s is too large", text)
 		}
 	case tokName:
-		if e.name = text; text == "true" || text == "false" {
+		if text == "true" || text == "false" {
 			e.op, e.literal = tokNumber, truth(text == "true")
+		} else {
+			e.slot = p.slotOf(text)
 		}
 	default:
 		p.fail("expected a value, found %s", p.found())

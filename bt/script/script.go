@@ -1,7 +1,7 @@
 // Package script implements the scripting language of BehaviorTree.CPP, and
 // adds reading the fields of a message, as in result.error_code == 0.
 //
-// [Parse] checks a script once. [Program.Bind] then compiles it against a
+// [Parse] checks a script once. [Program.Bind] then resolves its names on a
 // blackboard, so that running it looks up no name.
 package script
 
@@ -45,6 +45,8 @@ type Program struct {
 	source     string
 	statements []*expr
 	flaws      []*SyntaxError
+	names      []string // by slot
+	joins      int32    // how many operators can join strings
 }
 
 // Parse checks the syntax of source. Its error is a [*SyntaxError].
@@ -52,12 +54,12 @@ func Parse(source string) (*Program, error) {
 	if len(source) > MaxSize {
 		return nil, &SyntaxError{MaxSize, fmt.Sprintf("the script is over the size limit of %d KiB", MaxSize>>10)}
 	}
-	p := parser{lexer: lexer{source: source}}
-	statements := p.statements()
-	if p.err != nil {
+	program := &Program{source: source}
+	p := parser{lexer: lexer{source: source}, program: program, slots: map[string]int32{}}
+	if program.statements = p.statements(); p.err != nil {
 		return nil, p.err
 	}
-	return &Program{source, statements, p.flaws}, nil
+	return program, nil
 }
 
 // Flaws returns what is well formed but fails whenever it runs.
@@ -72,12 +74,12 @@ func (p *Program) Uses(enums Enums) []Use {
 		switch {
 		case e == nil:
 		case e.op == tokName:
-			if _, ok := enums[e.name]; !ok {
-				uses = append(uses, Use{Name: e.name, Read: true})
+			if _, ok := enums[p.names[e.slot]]; !ok {
+				uses = append(uses, Use{Name: p.names[e.slot], Read: true})
 			}
 		case e.op.assigns() && e.left.op == tokName:
 			visit(e.right)
-			uses = append(uses, Use{Name: e.left.name, Read: e.op > tokAssign, Write: true, Creates: e.op == tokDefine})
+			uses = append(uses, Use{Name: p.names[e.left.slot], Read: e.op > tokAssign, Write: true, Creates: e.op == tokDefine})
 		default:
 			visit(e.left)
 			visit(e.right)
@@ -92,33 +94,43 @@ func (p *Program) Uses(enums Enums) []Use {
 
 // Script is a program bound to a blackboard. It is for one goroutine.
 type Script struct {
-	source string
-	eval   evalFunc
+	*Program
+	slots   []slot
+	enums   Enums
+	joiners []joiner // made when first needed
 }
 
-// Bind compiles the program to run on board.
+// Bind returns a script that runs the program on board.
 func (p *Program) Bind(board *blackboard.Board, enums Enums) *Script {
-	c := compiler{board, enums}
-	return &Script{p.source, c.sequence(p.statements)}
+	s := &Script{Program: p, slots: make([]slot, len(p.names)), enums: enums}
+	for i, name := range p.names {
+		n, enum := enums[name]
+		s.slots[i] = slot{board.Resolve(name), enum, n}
+	}
+	return s
 }
 
 // Eval runs the script and returns the value of its last statement.
-func (s *Script) Eval() (value.Value, error) {
-	v, err := s.eval()
-	if err != nil {
-		return v, s.failed(err)
+func (s *Script) Eval() (v value.Value, err error) {
+	for _, statement := range s.statements {
+		if v, err = s.eval(statement); err != nil {
+			return v, s.failed(err)
+		}
 	}
 	return v, nil
 }
 
 // Test runs the script as a condition.
 func (s *Script) Test() (bool, error) {
-	v, err := s.eval()
+	v, err := s.Eval()
 	if err != nil {
-		return false, s.failed(err)
+		return false, err
 	}
 	holds, err := v.Bool()
 	if err != nil {
+		if last := s.statements[len(s.statements)-1]; s.isUnset(last) {
+			err = s.noValue(last)
+		}
 		return false, s.failed(err)
 	}
 	return holds, nil

@@ -4,6 +4,7 @@ import (
 	"encoding"
 	"encoding/json"
 	"fmt"
+	"math"
 	"reflect"
 	"strconv"
 	"strings"
@@ -12,9 +13,10 @@ import (
 )
 
 var (
-	types        sync.Map // reflect.Type to *Type
-	valueType    = reflect.TypeFor[Value]()
-	durationType = reflect.TypeFor[time.Duration]()
+	types           sync.Map // reflect.Type to *Type
+	valueType       = reflect.TypeFor[Value]()
+	unmarshalerType = reflect.TypeFor[encoding.TextUnmarshaler]()
+	durationType    = reflect.TypeFor[time.Duration]()
 )
 
 // TypeFor returns the port type of a Go type: nil for Value and for any.
@@ -37,8 +39,7 @@ func TypeFor(goType reflect.Type) *Type {
 		t.Name = "int64"
 	}
 	t.Convert = func(v Value) (Value, error) {
-		if t.strict && t.Holds(v) || v.kind == KindObject && reflect.TypeOf(v.ref) == goType ||
-			v.kind == KindInt && t.Name == "int64" {
+		if v.kind == KindObject && reflect.TypeOf(v.ref) == goType {
 			return v, nil
 		}
 		x := reflect.New(goType).Elem()
@@ -46,6 +47,13 @@ func TypeFor(goType reflect.Type) *Type {
 			return Value{}, err
 		}
 		return Of(x.Interface()), nil
+	}
+	if t.isScalar() && !reflect.PointerTo(goType).Implements(unmarshalerType) {
+		t.Convert = func(v Value) (Value, error) {
+			v, err := v.toScalar(goType)
+			v.width = t.width
+			return v, err
+		}
 	}
 	t.Parse = func(text string) (Value, error) { return t.Convert(String(text)) }
 	stored, _ := types.LoadOrStore(goType, t)
@@ -71,34 +79,66 @@ func (v Value) Decode(dst reflect.Value) error {
 	return nil
 }
 
-func (v Value) decodeScalar(dst reflect.Value) error {
+// toScalar parses or converts v to fit a bool, string or number type.
+func (v Value) toScalar(goType reflect.Type) (Value, error) {
+	kind, text := goType.Kind(), v.kind == KindString
 	switch {
-	case dst.Kind() == reflect.Bool:
-		b, err := v.Bool()
-		dst.SetBool(b)
-		return err
-	case dst.Kind() == reflect.String:
+	case kind == reflect.String:
 		s, err := v.Text()
-		dst.SetString(s)
-		return err
-	case dst.CanFloat():
+		return String(s), err
+	case kind == reflect.Bool && text:
+		b, err := ParseBool(v.Str())
+		return Bool(b), err
+	case kind == reflect.Bool:
+		b, err := v.Bool()
+		return Bool(b), err
+	case kind < reflect.Int || kind > reflect.Float64:
+		return Value{}, v.isNot("of type " + goType.String())
+	case kind >= reflect.Float32 && text:
+		f, err := ParseFloat(v.Str())
+		return Real(f), err
+	case kind >= reflect.Float32:
 		f, err := v.Float()
-		dst.SetFloat(f)
-		return err
-	case dst.CanInt():
-		lowest := int64(-1) << (dst.Type().Bits() - 1)
-		i, err := v.intIn(lowest, ^lowest)
-		dst.SetInt(i)
-		return err
-	case dst.CanUint():
-		u, err := v.uint()
-		if dst.OverflowUint(u) {
-			return fmt.Errorf("%d is too large for %d bits", u, dst.Type().Bits())
-		}
-		dst.SetUint(u)
-		return err
+		return Real(f), err
 	}
-	return v.isNot("of type " + dst.Type().String())
+	if text {
+		var err error
+		if v, err = parseWhole(v.Str()); err != nil {
+			return v, err
+		}
+	}
+	if kind >= reflect.Uint64 || kind == reflect.Uint {
+		u, err := v.uint()
+		return Uint(u), err
+	}
+	lowest, highest := int64(0), int64(1)<<goType.Bits()-1
+	if kind <= reflect.Int64 {
+		lowest = -1 << (goType.Bits() - 1)
+		highest = ^lowest
+	}
+	i, err := v.intIn(lowest, highest)
+	return Int(i), err
+}
+
+// parseWhole is ParseNumber that keeps every digit of a uint64.
+func parseWhole(text string) (Value, error) {
+	v, err := ParseNumber(text)
+	if v.kind == KindReal && math.Abs(v.real()) > maxExact {
+		u, err := strconv.ParseUint(text, 10, 64)
+		if err != nil {
+			return Value{}, fmt.Errorf("%.60q is too large", text)
+		}
+		return Uint(u), nil
+	}
+	return v, err
+}
+
+func (v Value) decodeScalar(dst reflect.Value) error {
+	v, err := v.toScalar(dst.Type())
+	if err == nil {
+		dst.Set(reflect.ValueOf(v.Any()).Convert(dst.Type()))
+	}
+	return err
 }
 
 func (v Value) decodeList(dst reflect.Value) error {
@@ -119,31 +159,13 @@ func parseInto(dst reflect.Value, text string) error {
 	if u, ok := dst.Addr().Interface().(encoding.TextUnmarshaler); ok && !strings.HasPrefix(text, "json:") {
 		return u.UnmarshalText([]byte(text))
 	}
-	switch {
-	case dst.Type() == durationType:
+	if dst.Type() == durationType {
 		d, err := time.ParseDuration(text)
 		dst.SetInt(int64(d))
 		return err
-	case dst.Kind() == reflect.String:
-		dst.SetString(text)
-		return nil
-	case dst.Kind() == reflect.Bool:
-		b, err := ParseBool(text)
-		dst.SetBool(b)
-		return err
-	case dst.CanFloat():
-		f, err := ParseFloat(text)
-		dst.SetFloat(f)
-		return err
-	case dst.CanInt(), dst.CanUint():
-		if u, err := strconv.ParseUint(text, 10, 64); err == nil {
-			return Uint(u).decodeScalar(dst)
-		}
-		number, err := ParseNumber(text)
-		if err != nil {
-			return err
-		}
-		return number.decodeScalar(dst)
+	}
+	if dst.Kind() <= reflect.Float64 || dst.Kind() == reflect.String {
+		return String(text).decodeScalar(dst)
 	}
 	if data, ok := strings.CutPrefix(text, "json:"); ok || dst.Kind() != reflect.Slice {
 		return json.Unmarshal([]byte(data), dst.Addr().Interface())

@@ -55,7 +55,8 @@ func Shapes() []Tree {
 		shape("timeouts-running", "", "Parallel", 100, `<Timeout msec="3600000"><Forever/></Timeout>`),
 		shape("timeouts-instant", "", "Sequence", 100, `<Timeout msec="1000"><Succeed/></Timeout>`),
 		shape("loops", "", "Parallel", 50,
-			`<Repeat num_cycles="-1"><Succeed/></Repeat><KeepRunningUntilFailure><LoopInt queue="1;2;3" value="{item#}"><IsTrue/></LoopInt></KeepRunningUntilFailure>`),
+			`<KeepRunningUntilFailure><Repeat num_cycles="3"><Succeed/></Repeat></KeepRunningUntilFailure>`+
+				`<KeepRunningUntilFailure><LoopInt queue="1;2;3" value="{item#}"><IsTrue/></LoopInt></KeepRunningUntilFailure>`),
 		shape("blackboard", `<ReadWrite in="1" out="{source}"/>`, "Sequence", 50,
 			`<SetBlackboard output_key="copy#" value="{source}"/><SkipUnlessUpdated entry="copy#"><ReadWrite in="{copy#}" out="{last}"/></SkipUnlessUpdated>`+
 				`<SetBlackboard output_key="source" value="5"/>`),
