@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"syscall"
 
 	"bt_executor/bt/model"
@@ -22,6 +23,17 @@ const (
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
 func exitSignal(sig syscall.Signal) exitCode { return exitCode(128 + sig) }
+
+// survive turns a panic into exitError. The command's deferred calls have stopped its goals by then.
+func (a *app) survive(command func() error) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			fmt.Fprintf(a.stderr, "panic: %v\n%s", value, debug.Stack())
+			err = exitError
+		}
+	}()
+	return command()
+}
 
 // finish reports a command's error and returns the process's exit code.
 func (a *app) finish(err error) int {

@@ -30,7 +30,7 @@ func Execute(args []string, stdout, stderr io.Writer, extensions ...Extension) i
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	return a.finish(root.Execute())
+	return a.finish(a.survive(root.Execute))
 }
 
 // app is what the commands share.

@@ -14,6 +14,7 @@ import (
 	"bt_executor/internal/sharedtest"
 	"bt_executor/rosbridge/cli"
 	"bt_executor/rosbridge/connect"
+	"bt_executor/rosbridge/nodes"
 )
 
 func saved(t *testing.T, name, text string) string {
@@ -68,6 +69,13 @@ func TestRunExitCodes(t *testing.T) {
 		assert.Equal(t, c.code, code, "%s %s\n%s", c.body, c.args, output)
 		assert.Regexp(t, c.want, output)
 	}
+}
+
+func TestPanicOutsideATreeIsAnError(t *testing.T) {
+	var output strings.Builder
+	code := cli.Execute([]string{"--sim"}, &output, &output, func(*bt.Registry, *nodes.Env) error { panic("boom") })
+	assert.Equal(t, 3, code)
+	assert.Contains(t, output.String(), "panic: boom")
 }
 
 func TestNoTransportIsNeverASimulation(t *testing.T) {

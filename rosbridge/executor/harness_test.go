@@ -73,7 +73,8 @@ func (w *world) start(params ...string) {
 	require.NoError(w.t, node.ServeParameters())
 	owner, registry := action.NewOwner(node, action.Options{}), bt.NewRegistry()
 	nodes.Register(registry, nodes.NewEnv(node, owner))
-	require.NoError(w.t, registry.Register(bt.Action("Crash", "Panics.", crash{})))
+	require.NoError(w.t, registry.Register(bt.Action("Crash", "Panics.", crash{}),
+		&bt.Spec{ID: "CrashAtLoad", New: func(*bt.Config) (bt.Behavior, error) { panic("boom") }}))
 	var err error
 	w.executor, err = executor.New(&mission.Runner{Goals: owner, Options: bt.Options{Registry: registry}})
 	require.NoError(w.t, err)

@@ -31,6 +31,7 @@ func TestReloadKeepsWhatABrokenFileHad(t *testing.T) {
 	for name, broken := range map[string][]string{
 		"not XML":         {"Part", "<Sequence>"},
 		"an unknown node": {"Part", "<Nonsense/>"},
+		"a panic":         {"Part", "<CrashAtLoad/>"},
 		"a lost subtree":  {"Renamed", sets("9")},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -20,6 +20,7 @@ const trees = `<root BTCPP_format="4">
 const executeTree = "bt_executor/action/ExecuteTree"
 
 func TestROSTools(t *testing.T) {
+	t.Parallel()
 	rostest.Each(t, rostest.ROS(), func(t *testing.T, w *rostest.World) {
 		const name = "/r1/boss"
 		node := w.Executor("--ros-args", "-r", "__ns:=/r1", "-r", "__node:=boss", "-r", "~/execute_tree:=missions",

@@ -25,6 +25,7 @@ func TestDocsShowTheExamplesAsTheyAre(t *testing.T) {
 
 // TestTutorial follows docs/tutorial.md.
 func TestTutorial(t *testing.T) {
+	t.Parallel()
 	tutorial := read(t, "docs", "tutorial.md")
 	rostest.Each(t, rostest.ROS(), func(t *testing.T, w *rostest.World) {
 		// ros2 starts a command that the tutorial gives, with its quoted last argument.
@@ -76,5 +77,13 @@ func TestTutorial(t *testing.T) {
 		setRobot("charge", "0.1")
 		assert.Regexp(t, `(?s)failed_node: battery_ok.*ABORTED`, mission.Succeed())
 		robot.AwaitCount("stopped at", 3)
+
+		setRobot("charge", "0.9")
+		mission = deliver("paint").Await("- to_packing")
+		robot.AwaitCount("driving to packing", 4)
+		node.Signal(syscall.SIGINT)
+		node.Succeed()
+		robot.AwaitCount("stopped at", 4)
+		assert.Regexp(t, `(?s)the node is shutting down.*ABORTED`, mission.Succeed())
 	})
 }
