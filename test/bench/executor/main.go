@@ -5,32 +5,14 @@
 package main
 
 import (
-	"flag"
 	"fmt"
-	"log"
 	"regexp"
-	"slices"
 
 	"bt_executor/test/rostest"
 )
 
 func main() {
-	name := flag.String("target", "humble-cyclone", "distribution and middleware")
-	only := flag.String("only", "", "run only the rows that match this regular expression")
-	flag.Parse()
-	log.SetFlags(0)
-	pattern, err := regexp.Compile(*only)
-	if err != nil {
-		log.Fatal(err)
-	}
-	targets := rostest.ROS()
-	i := slices.IndexFunc(targets, func(t rostest.Target) bool { return t.String() == *name })
-	if i < 0 {
-		log.Fatalf("%s is not installed; these are: %v", *name, targets)
-	}
-	if err := rostest.Run(func(t rostest.T) { newBench(t, targets[i]).table(pattern) }); err != nil {
-		log.Fatal(err)
-	}
+	rostest.BenchMain(func(t rostest.T, target rostest.Target, only *regexp.Regexp) { newBench(t, target).table(only) })
 }
 
 func (b *bench) table(only *regexp.Regexp) {
