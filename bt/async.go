@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"time"
 
 	"bt_executor/bt/value"
 )
@@ -15,7 +16,8 @@ import (
 //
 // An error from run is FAILURE, with the error as the reason. A halt cancels
 // ctx and does not wait; what run then returns is dropped, and the node's next
-// call begins only after it has returned. Closing the tree waits for that too.
+// call begins only after it has returned. Closing the tree waits for that too,
+// for up to a second.
 func AsyncAction[I, O any](id, doc string, run func(ctx context.Context, in I) (O, error)) *Spec {
 	spec := &Spec{ID: id, Kind: KindAction, Doc: doc}
 	inputs, outputs := exportedFields(reflect.TypeFor[I]()), exportedFields(reflect.TypeFor[O]())
@@ -33,7 +35,7 @@ func AsyncAction[I, O any](id, doc string, run func(ctx context.Context, in I) (
 		for i, f := range outputs {
 			a.outputs = append(a.outputs, asyncOutput{f.Index, Output[any](c, spec.Ports[len(inputs)+i].Name)})
 		}
-		c.OnClose(func() { a.call.wait() })
+		c.OnClose(a.close)
 		return FromStateful(a), nil
 	}
 	return spec
@@ -64,9 +66,12 @@ type asyncCall[O any] struct {
 	panicked *PanicError
 }
 
-func (c *asyncCall[O]) wait() {
-	if c != nil {
-		<-c.done
+func (a *async[I, O]) close() {
+	if a.call != nil {
+		select {
+		case <-a.call.done:
+		case <-time.After(time.Second):
+		}
 	}
 }
 
@@ -93,7 +98,10 @@ func (a *async[I, O]) OnStart(n *Node) (Status, error) {
 			close(call.done)
 			n.tree.Wake()
 		}()
-		if previous.wait(); ctx.Err() == nil {
+		if previous != nil {
+			<-previous.done
+		}
+		if ctx.Err() == nil {
 			call.out, call.err = a.run(ctx, in)
 		}
 	}()

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// errStopped abandons a tick that was waiting when its run was stopped.
+// errStopped abandons a tick whose run was stopped.
 var errStopped = errors.New("stopped")
 
 // Await blocks the tick until done returns true, or for limit of real time, and

@@ -62,6 +62,11 @@ func (t *Tree) Tick() (Status, error) {
 		if err := t.work(t.inbox.runPosts); err != nil {
 			return Failure, err
 		}
+		select {
+		case <-t.stop:
+			return Failure, errStopped
+		default:
+		}
 	}
 	if t.time.paused {
 		return Running, nil
