@@ -9,6 +9,7 @@ import (
 
 	"bt_executor/bt/model"
 	"bt_executor/internal/textfile"
+	"bt_executor/internal/yamlfile"
 	"bt_executor/msgs"
 )
 
@@ -66,20 +67,22 @@ func Load(path string, distro msgs.Distro) ([]Definition, model.Problems) {
 
 // Parse is Load for text in UTF-8. It leaves out the definitions that have problems.
 func Parse(name string, data []byte, distro msgs.Distro) ([]Definition, model.Problems) {
-	r := &reader{file: name, distro: distro, budget: maxEntries}
+	r := &reader{file: name, distro: distro}
+	roots, err := yamlfile.Documents(data)
+	r.failed(err)
 	var definitions []Definition
 	defined := map[string]model.Pos{}
-	for _, root := range r.documents(data) {
+	for _, root := range roots {
 		for _, e := range r.entries(root, "a manifest") {
-			if e.key.Value == "" || e.key.Value[0] == '.' {
+			if e.Key.Value == "" || e.Key.Value[0] == '.' {
 				continue // it only holds anchors
 			}
 			before := len(r.problems)
 			d, applies := r.definition(e)
 			if first, twice := defined[d.ID.Value]; applies && twice {
-				r.errorf(e.key, "", "%s is already defined at %v", d.ID.Value, first)
+				r.errorf(e.Key, "", "%s is already defined at %v", d.ID.Value, first)
 			}
-			if applies && len(r.problems) == before {
+			if applies && !r.broken && len(r.problems) == before {
 				definitions, defined[d.ID.Value] = append(definitions, d), d.ID.Pos
 			}
 		}
@@ -87,11 +90,11 @@ func Parse(name string, data []byte, distro msgs.Distro) ([]Definition, model.Pr
 	return definitions, r.problems
 }
 
-func (r *reader) definition(e entry) (d Definition, applies bool) {
+func (r *reader) definition(e yamlfile.Entry) (d Definition, applies bool) {
 	s := r.settings(e, "action", "service", "server", "kind", "doc", "distros", "goal", "request", "ports",
 		"success", "unset", "resend", "wait")
 	d = Definition{
-		ID: r.text(e.key), Doc: r.text(s["doc"]).Value, Server: r.text(s["server"]).Value, Success: r.text(s["success"]),
+		ID: r.text(e.Key), Doc: r.text(s["doc"]).Value, Server: r.text(s["server"]).Value, Success: r.text(s["success"]),
 		Type: r.text(s["action"]), Fixed: s["goal"], IsService: s["service"] != nil,
 		IsCondition: r.choice(s["kind"], "action", "condition"),
 		Lenient:     r.choice(s["unset"], "fail", "default"),
@@ -108,13 +111,13 @@ func (r *reader) definition(e entry) (d Definition, applies bool) {
 		}
 	}
 	if d.Type.Value == "" {
-		r.errorf(e.key, "add action: pkg/action/Type or service: pkg/srv/Type", "%s names no type", d.ID.Value)
+		r.errorf(e.Key, "add action: pkg/action/Type or service: pkg/srv/Type", "%s names no type", d.ID.Value)
 	}
 	d.FixedPos = r.pos(d.Fixed)
 	for _, e := range r.entries(s["ports"], "ports") {
 		p, applies := r.port(e)
 		if applies && slices.ContainsFunc(d.Ports, func(other Port) bool { return other.Name.Value == p.Name.Value }) {
-			r.errorf(e.key, "", "the port %q is defined twice", p.Name.Value)
+			r.errorf(e.Key, "", "the port %q is defined twice", p.Name.Value)
 		} else if applies {
 			d.Ports = append(d.Ports, p)
 		}
@@ -122,10 +125,10 @@ func (r *reader) definition(e entry) (d Definition, applies bool) {
 	return d, r.applies(s["distros"])
 }
 
-func (r *reader) port(e entry) (p Port, applies bool) {
-	p.Name = r.text(e.key)
-	if e.value.Kind == yaml.ScalarNode {
-		p.Field = r.text(e.value)
+func (r *reader) port(e yamlfile.Entry) (p Port, applies bool) {
+	p.Name = r.text(e.Key)
+	if e.Value.Kind == yaml.ScalarNode {
+		p.Field = r.text(e.Value)
 		return p, true
 	}
 	s := r.settings(e, "field", "type", "direction", "default", "doc", "required", "distros")
@@ -133,7 +136,7 @@ func (r *reader) port(e entry) (p Port, applies bool) {
 	p.Default, p.Required = r.literal(s["default"]), r.flag(s["required"])
 	p.IsOutput = r.choice(s["direction"], "input", "output")
 	if s["field"] != nil && (s["type"] != nil || s["direction"] != nil) {
-		r.errorf(e.key, "leave them out", "the field of the port %q decides its type and direction", p.Name.Value)
+		r.errorf(e.Key, "leave them out", "the field of the port %q decides its type and direction", p.Name.Value)
 	}
 	return p, r.applies(s["distros"])
 }

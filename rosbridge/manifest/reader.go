@@ -1,10 +1,8 @@
 package manifest
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -12,21 +10,18 @@ import (
 
 	"bt_executor/bt/model"
 	"bt_executor/internal/spell"
+	"bt_executor/internal/yamlfile"
 	"bt_executor/msgs"
 )
-
-// maxEntries bounds the keys of a manifest, with its aliases expanded.
-const maxEntries = 50_000
 
 // reader walks YAML nodes and collects what is wrong with them. A nil node is a setting left out.
 type reader struct {
 	file     string
 	distro   msgs.Distro
-	budget   int
+	walker   yamlfile.Walker
+	broken   bool
 	problems model.Problems
 }
-
-type entry struct{ key, value *yaml.Node }
 
 func (r *reader) pos(n *yaml.Node) model.Pos {
 	if n == nil {
@@ -36,87 +31,47 @@ func (r *reader) pos(n *yaml.Node) model.Pos {
 }
 
 func (r *reader) errorf(n *yaml.Node, fix, format string, args ...any) {
-	r.problems = append(r.problems, model.Problem{Pos: r.pos(n), Code: "bad-manifest", Message: fmt.Sprintf(format, args...), Fix: fix})
-}
-
-func (r *reader) documents(data []byte) (roots []*yaml.Node) {
-	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
-		var document yaml.Node
-		err := decoder.Decode(&document)
-		if err == nil {
-			roots = append(roots, document.Content...)
-			continue
-		}
-		if !errors.Is(err, io.EOF) {
-			at := &yaml.Node{Line: 1, Column: 1}
-			_, _ = fmt.Sscanf(err.Error(), "yaml: line %d:", &at.Line)
-			r.errorf(at, "", "%v", err)
-		}
-		return roots
+	if !r.broken {
+		r.problems = append(r.problems, model.Problem{Pos: r.pos(n), Code: "bad-manifest", Message: fmt.Sprintf(format, args...), Fix: fix})
 	}
 }
 
-// entries lists a map in order, with aliases and merges resolved and empty values left out.
-func (r *reader) entries(n *yaml.Node, what string) []entry {
-	if n == nil || n.Tag == "!!null" {
+// failed reports a fault in the YAML, after which nothing more is read.
+func (r *reader) failed(err error) {
+	if e, ok := errors.AsType[*yamlfile.Error](err); ok {
+		r.errorf(&yaml.Node{Line: e.Line, Column: 1}, "", "%s", e.Message)
+		r.broken = true
+	}
+}
+
+func (r *reader) entries(n *yaml.Node, what string) []yamlfile.Entry {
+	if n == nil || n.Tag == "!!null" || r.broken {
 		return nil
 	}
 	if n.Kind != yaml.MappingNode {
 		r.errorf(n, "write each entry as name: value", "%s must be a map", what)
 		return nil
 	}
-	var own, merged []entry
-	given := map[string]bool{}
-	for i := 0; i < len(n.Content) && r.spend(n); i += 2 {
-		key, value := n.Content[i], resolve(n.Content[i+1])
-		if key.Tag != "!!merge" {
-			own, given[key.Value] = append(own, entry{key, value}), true
-		} else if value.Kind != yaml.SequenceNode {
-			merged = append(merged, r.entries(value, what)...)
-		} else {
-			for _, item := range value.Content {
-				merged = append(merged, r.entries(resolve(item), what)...)
-			}
-		}
-	}
-	for _, e := range merged {
-		if r.spend(n) && !given[e.key.Value] {
-			own, given[e.key.Value] = append(own, e), true
-		}
-	}
-	return own
-}
-
-// spend counts one entry, and reports whether the manifest is still within its limit.
-func (r *reader) spend(at *yaml.Node) bool {
-	if r.budget--; r.budget == -1 {
-		r.errorf(at, "", "the manifest is over the limit of %d entries", maxEntries)
-	}
-	return r.budget >= 0
-}
-
-func resolve(n *yaml.Node) *yaml.Node {
-	if n.Kind == yaml.AliasNode {
-		return n.Alias
-	}
-	return n
+	entries, err := r.walker.Entries(n)
+	r.failed(err)
+	return entries
 }
 
 // settings returns the values of a map whose keys must be among known.
-func (r *reader) settings(of entry, known ...string) map[string]*yaml.Node {
+func (r *reader) settings(of yamlfile.Entry, known ...string) map[string]*yaml.Node {
 	values := map[string]*yaml.Node{}
-	for _, e := range r.entries(of.value, of.key.Value) {
-		switch name := e.key.Value; {
+	for _, e := range r.entries(of.Value, of.Key.Value) {
+		switch name := e.Key.Value; {
 		case !slices.Contains(known, name):
 			fix := spell.Hint(name, known)
 			if fix == "" {
 				fix = "its settings are " + strings.Join(known, ", ")
 			}
-			r.errorf(e.key, fix, "%s has no setting %q", of.key.Value, name)
+			r.errorf(e.Key, fix, "%s has no setting %q", of.Key.Value, name)
 		case values[name] != nil:
-			r.errorf(e.key, "", "%q is given twice", name)
-		case e.value.Tag != "!!null":
-			values[name] = e.value
+			r.errorf(e.Key, "", "%q is given twice", name)
+		case e.Value.Tag != "!!null":
+			values[name] = e.Value
 		}
 	}
 	return values

@@ -92,7 +92,7 @@ func TestManifestMistakesNameTheirLine(t *testing.T) {
 		"A:\n  action: nav2_msgs/action/Spn":      `:2:11: unknown type`,
 		"A:\n  acton: x":                          `:2:3: A has no setting "acton"; did you mean "action"?`,
 		"- A":                                     ":1:1: a manifest must be a map",
-		"A:\n\taction: x":                         ":2:1: yaml",
+		"A:\n\taction: x":                         "not tabs",
 		spin + "  ports: {a: goal.target_yw}":     `did you mean "target_yaw"?`,
 		spin + "  ports: {a: gaol.target_yaw}":    `:3:14: port "a": a field begins with one of goal, result, feedback`,
 		spin + "  goal: {target_yaw: left}":       ":3:9: goal",

@@ -7,8 +7,8 @@ import (
 	"go.uber.org/zap/zapcore"
 
 	"bt_executor/bt"
-	"bt_executor/rosbridge/roslog"
 	"bt_executor/bt/value"
+	"bt_executor/rosbridge/roslog"
 )
 
 var errorPort = outputPort("error", value.StringType, "Why the node failed; empty after a success.")

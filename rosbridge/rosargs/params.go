@@ -1,10 +1,7 @@
 package rosargs
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"io"
 	"path"
 	"slices"
 	"strings"
@@ -13,13 +10,13 @@ import (
 
 	"bt_executor/internal/spell"
 	"bt_executor/internal/textfile"
+	"bt_executor/internal/yamlfile"
 	"bt_executor/rosbridge/param"
 	"bt_executor/rosbridge/transport"
 )
 
 const (
 	maxFileBytes = 16 << 20
-	maxFileKeys  = 200_000 // with aliases expanded
 	maxFileDepth = 64
 	paramsKey    = "ros__parameters"
 )
@@ -88,15 +85,13 @@ func (a *Args) addFile(file string) error {
 	if err != nil {
 		return err
 	}
+	roots, err := yamlfile.Documents(text)
+	if err != nil {
+		return err
+	}
 	reader := fileReader{file: file}
-	for documents := yaml.NewDecoder(bytes.NewReader(text)); ; {
-		var doc yaml.Node
-		if err := documents.Decode(&doc); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return fmt.Errorf("%w; check that it has plain spaces, not tabs or non-breaking ones, and that brackets and quotes are closed", err)
-		}
-		if err := reader.nodes(doc.Content[0], "/"); err != nil {
+	for _, root := range roots {
+		if err := reader.nodes(root, "/"); err != nil {
 			return err
 		}
 	}
@@ -106,9 +101,10 @@ func (a *Args) addFile(file string) error {
 }
 
 type fileReader struct {
-	file        string
-	settings    []setting
-	keys, depth int
+	file     string
+	settings []setting
+	walker   yamlfile.Walker
+	depth    int
 }
 
 // nodes reads the levels above ros__parameters, whose keys spell a node's name.
@@ -157,24 +153,17 @@ func (r *fileReader) parameters(node *yaml.Node, pattern, name string) error {
 
 // each visits a mapping's entries, through aliases and merge keys.
 func (r *fileReader) each(mapping *yaml.Node, visit func(key, value *yaml.Node) error) error {
-	r.keys += len(mapping.Content) / 2
 	r.depth++
 	defer func() { r.depth-- }()
-	if r.keys > maxFileKeys || r.depth > maxFileDepth {
-		return fmt.Errorf("line %d: over the limit of %d keys or %d levels", mapping.Line, maxFileKeys, maxFileDepth)
+	if r.depth > maxFileDepth {
+		return fmt.Errorf("line %d: over the limit of %d levels", mapping.Line, maxFileDepth)
 	}
-	for entry := range slices.Chunk(mapping.Content, 2) {
-		key, value := entry[0], entry[1]
-		if value.Kind == yaml.AliasNode {
-			value = value.Alias
-		}
-		var err error
-		if key.Value == "<<" && value.Kind == yaml.MappingNode {
-			err = r.each(value, visit)
-		} else {
-			err = visit(key, value)
-		}
-		if err != nil {
+	entries, err := r.walker.Entries(mapping)
+	if err != nil {
+		return err
+	}
+	for _, e := range entries {
+		if err := visit(e.Key, e.Value); err != nil {
 			return err
 		}
 	}
