@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"go.uber.org/zap"
+
 	"bt_executor/rosbridge/transport"
 )
 
@@ -119,7 +121,18 @@ func (c *Client) cleared([]Unconfirmed) {
 	c.clearing--
 }
 
-func (c *Client) serverLost() { c.each((*Goal).serverLost) }
+func (c *Client) serverLost() {
+	// The warnings come before whatever the failures set off.
+	c.each(func(g *Goal) {
+		if g.State().live() {
+			c.later = append(c.later, func() {
+				c.owner.log.Warn("action server is gone; its goal will be canceled if it comes back",
+					zap.String("action", c.name), zap.Stringer("goal", g.id))
+			})
+		}
+	})
+	c.each((*Goal).serverLost)
+}
 
 func (c *Client) pollWhileAbsent() {
 	if !c.ready && c.goals.Len() > 0 && !c.poll.armed() {

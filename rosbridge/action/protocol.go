@@ -3,8 +3,6 @@ package action
 import (
 	"fmt"
 	"time"
-
-	"go.uber.org/zap"
 )
 
 // This file is the life of a goal on the client's side. Everything in it runs
@@ -351,9 +349,6 @@ func (g *Goal) serverLost() {
 	if !g.State().live() {
 		return
 	}
-	c.later = append(c.later, func() {
-		c.owner.log.Warn("action server is gone; its goal will be canceled if it comes back", zap.String("action", c.name), zap.Stringer("goal", g.id))
-	})
 	g.conclude(Outcome{Kind: ServerLost, Reason: fmt.Sprintf("the server of %s died or was cut off before the goal ended", c.name)})
 	g.excused = g.excused || g.stopAt.IsZero()
 	g.quiet()
