@@ -69,24 +69,22 @@ func (w *World) Install() string {
 	withROS := *w
 	withROS.Standalone = false
 	binary := withROS.GoBuild("./cmd/bt_executor")
-	prefix := cached(w.t, "install-"+w.Distro+"-"+digest(repo, built), func(dir string) (string, error) {
+	prefix := cached(w.t, "package-"+w.Distro+"-"+digest(repo, built), func(dir string) (string, error) {
 		prefix := filepath.Join(dir, "install")
-		return prefix, unlessDone(dir, func() error {
-			if _, err := output(exec.Command("cp", "-a", built, prefix)); err != nil {
-				return err
-			}
-			return errors.Join(
-				relink(binary, filepath.Join(prefix, installedBinary)),
-				relink(filepath.Join(repo, "config"), filepath.Join(prefix, "share/bt_executor/config")),
-				relink(filepath.Join(repo, "launch"), filepath.Join(prefix, "share/bt_executor/launch")))
-		})
+		return prefix, errors.Join(
+			unlessDone(dir, func() error {
+				return errors.Join(cp("-a", built, prefix), cp("-sf", binary, filepath.Join(prefix, installedBinary)))
+			}),
+			// File by file, since ros2 launch does not look into a linked folder.
+			cp("-rsf", filepath.Join(repo, "config"), filepath.Join(repo, "launch"), filepath.Join(prefix, "share/bt_executor")))
 	})
 	w.overlay(prefix)
 	return prefix
 }
 
-func relink(target, path string) error {
-	return errors.Join(os.RemoveAll(path), os.Symlink(target, path))
+func cp(args ...string) error {
+	_, err := output(exec.Command("cp", args...))
+	return err
 }
 
 // Use builds the ROS packages in a folder (interfaces, C++ programs) against the
