@@ -58,6 +58,15 @@ func (b *Bell) Ring() { b.ring(1) }
 
 func (b *Bell) ring(events int) { C.ring_bell(b.c, C.size_t(events)) }
 
+func (b *Bell) events() *uintptr { return (*uintptr)(unsafe.Pointer(&b.c.events)) }
+
+// mute makes the bell count its rings but wake nobody, as if it were already on
+// the stack. It fails if the bell is.
+func (b *Bell) mute() bool { return atomic.CompareAndSwapUintptr(b.events(), 0, 1) }
+
+// unmute rings for what came meanwhile.
+func (b *Bell) unmute() { b.ring(int(atomic.SwapUintptr(b.events(), 0)) - 1) }
+
 // belfry turns rings into calls on one goroutine. That goroutine sleeps in Go's
 // poller and not in C, so what its callbacks wake can go on to run on its thread.
 type belfry struct {
@@ -122,7 +131,7 @@ func (t *belfry) listen() {
 		}
 		rung = t.collect(rung[:0])
 		for _, b := range slices.Backward(rung) {
-			events := atomic.SwapUintptr((*uintptr)(unsafe.Pointer(&b.c.events)), 0)
+			events := atomic.SwapUintptr(b.events(), 0)
 			if heard := b.heard.Load(); heard != nil {
 				(*heard)(int(events))
 			}

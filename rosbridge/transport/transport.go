@@ -13,7 +13,10 @@
 // one at a time, in order. A callback under way may outlast Close.
 package transport
 
-import "io"
+import (
+	"io"
+	"time"
+)
 
 // Identity is the ROS node that a transport stands for.
 type Identity struct {
@@ -55,6 +58,10 @@ type QoS struct {
 	BestEffort     bool
 	TransientLocal bool
 	Depth          int // 0 keeps all
+	// Slack lets a subscription take a fast topic in batches, this far apart, which
+	// costs much less than waking for each message. A slower topic is not delayed.
+	// Depth should hold a batch.
+	Slack time.Duration
 }
 
 // Publisher writes to a topic.

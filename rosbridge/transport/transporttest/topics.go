@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -13,6 +14,7 @@ import (
 
 var topicCases = []contractCase{
 	{"a burst arrives whole and in order", burstArrivesInOrder},
+	{"slack loses nothing, the last message included", slackLosesNothing},
 	{"a megabyte arrives intact", largeMessageArrives},
 	{"a node hears itself, outside Publish", nodeHearsItself},
 	{"only a latched subscription gets history", historyNeedsLatching},
@@ -71,6 +73,20 @@ func burstArrivesInOrder(f *fixture) {
 		texts[i] = strconv.Itoa(i)
 	}
 	f.roundTrip(texts...)
+}
+
+func slackLosesNothing(f *fixture) {
+	e := f.endpoint("imu", stringType)
+	pub := f.publisher(f.a, e)
+	e.QoS.Slack = 5 * time.Millisecond
+	sub, got := f.subscribe(f.b, e)
+	f.awaitMatch(pub, sub)
+	var texts []string
+	for i := range 20 {
+		texts = append(texts, strconv.Itoa(i), "again")
+		f.publish(pub, texts[2*i:]...)
+		f.expect(got, texts...)
+	}
 }
 
 func largeMessageArrives(f *fixture) {
