@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -22,6 +23,10 @@ type Process struct {
 	cmd    *exec.Cmd
 	group  int
 	exited chan struct{}
+	// release kills the group, after which its ID may be another's.
+	release  func()
+	released atomic.Bool
+	spared   atomic.Bool // the children, when the program exits
 
 	mu      sync.Mutex
 	output  []byte
@@ -42,13 +47,14 @@ func (w *World) StartCommand(cmd *exec.Cmd) *Process {
 	armed, err := guard.StdoutPipe()
 	must(w.t, err)
 	must(w.t, guard.Start())
-	release := func() {
-		_ = syscall.Kill(-guard.Process.Pid, syscall.SIGKILL)
-		_ = leash.Close()
-		_ = guard.Wait()
-	}
 
 	p := &Process{t: w.t, cmd: cmd, group: guard.Process.Pid, exited: make(chan struct{}), printed: make(chan struct{})}
+	p.release = sync.OnceFunc(func() {
+		p.SignalGroup(syscall.SIGKILL)
+		p.released.Store(true)
+		_ = leash.Close()
+		_ = guard.Wait()
+	})
 	if cmd.Stdout == nil {
 		cmd.Stdout = (*collector)(p)
 	}
@@ -61,12 +67,14 @@ func (w *World) StartCommand(cmd *exec.Cmd) *Process {
 		w.ns.do(func() { err = cmd.Start() })
 	}
 	if err != nil {
-		release()
+		p.release()
 		must(w.t, err)
 	}
 	go func() {
 		_ = cmd.Wait()
-		release()
+		if !p.spared.Load() {
+			p.release()
+		}
 		close(p.exited)
 	}()
 	w.t.Cleanup(func() {
@@ -164,24 +172,24 @@ func (p *Process) Succeed() string {
 	return p.Output()
 }
 
-// Signal signals the process alone, as kill does.
+// Signal signals the process alone, as kill does. Its children may then
+// outlive it, until the test ends.
 func (p *Process) Signal(sig syscall.Signal) {
 	p.t.Helper()
+	p.spared.Store(true)
 	must(p.t, p.cmd.Process.Signal(sig))
 }
 
 // SignalGroup signals the process and its children, as Ctrl-C on a terminal does.
 func (p *Process) SignalGroup(sig syscall.Signal) {
-	select {
-	case <-p.exited:
-	default:
+	if !p.released.Load() {
 		_ = syscall.Kill(-p.group, sig)
 	}
 }
 
 // Kill kills the process and its children, and waits for it to end.
 func (p *Process) Kill() {
-	p.SignalGroup(syscall.SIGKILL)
+	p.release()
 	<-p.exited
 }
 
