@@ -22,10 +22,7 @@ type inbox struct {
 // blocks, and calls that come together cause one tick.
 func (t *Tree) Wake() {
 	if !t.inbox.woken.Swap(true) {
-		select {
-		case t.inbox.signal <- struct{}{}:
-		default:
-		}
+		t.Nudge()
 	}
 }
 

@@ -31,7 +31,8 @@ type serviceClient struct {
 	ready    bool
 	trouble  error
 	inFlight int
-	waiting  map[*bt.Tree]int // the trees with a request that has no outcome yet
+	waiting  map[*bt.Tree]int  // the trees with a request that has no outcome yet
+	awaiting map[*bt.Tree]bool // those of them that wait for it within a tick
 }
 
 func (e *Env) service(name string, t *msgs.Service) (*serviceClient, error) {
@@ -45,7 +46,7 @@ func (e *Env) service(name string, t *msgs.Service) (*serviceClient, error) {
 		if err != nil {
 			return nil, err
 		}
-		s := &serviceClient{name: name, typ: t, client: client, steady: e.Node.Steady(), waiting: map[*bt.Tree]int{}}
+		s := &serviceClient{name: name, typ: t, client: client, steady: e.Node.Steady(), waiting: map[*bt.Tree]int{}, awaiting: map[*bt.Tree]bool{}}
 		e.Node.Transport().WatchGraph(func() {
 			s.mu.Lock()
 			defer s.mu.Unlock()
@@ -65,8 +66,12 @@ func (s *serviceClient) available() bool {
 }
 
 func (s *serviceClient) wake() {
-	for tree := range s.waiting {
-		tree.Wake()
+	for tree, requests := range s.waiting {
+		if requests == 1 && s.awaiting[tree] {
+			tree.Nudge() // another tick would ask again at once, and so on without rest
+		} else {
+			tree.Wake()
+		}
 	}
 }
 
@@ -101,6 +106,19 @@ func (s *serviceClient) ask(n *bt.Node, request *msgs.Message, serverWait, timeo
 		serviceClient: s, tree: n.Tree(), request: request,
 		timeout: timeout, patience: serverWait, deadline: s.steady.Now().Add(serverWait),
 	}
+}
+
+// await waits within the tick until over is true, for a bounded time.
+func (x *exchange) await(n *bt.Node, over func() bool) {
+	x.mu.Lock()
+	x.awaiting[x.tree] = true
+	x.mu.Unlock()
+	defer func() {
+		x.mu.Lock()
+		defer x.mu.Unlock()
+		delete(x.awaiting, x.tree)
+	}()
+	n.Await(over, inTickLimit)
 }
 
 // poll moves the exchange on, and returns its outcome once there is one.

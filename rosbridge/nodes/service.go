@@ -83,7 +83,7 @@ func (s *serviceNode) Tick(n *bt.Node) (bt.Status, error) {
 			return s.unready(n, err)
 		}
 		if s.inTick {
-			n.Await(over, inTickLimit)
+			s.pending.await(n, over)
 		}
 	}
 	if !over() {

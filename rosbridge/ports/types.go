@@ -52,6 +52,9 @@ func (r Reader) Type(ft msgs.FieldType) *value.Type {
 
 func (r Reader) objectType(name string, ft msgs.FieldType) *value.Type {
 	convert := func(v value.Value) (value.Value, error) {
+		if m, ok := v.Any().(*msgs.Message); ok && ft.Shape == msgs.Single && m.Type() == ft.Message {
+			return v, nil
+		}
 		x, err := r.object(ft, v)
 		return value.Of(x), err
 	}
