@@ -44,7 +44,33 @@ func (r *Robot) followPath(o order, out *report) task {
 	if nearest < 0 {
 		return ended(&fault{"INVALID_PATH", "the path is empty"})
 	}
-	return r.drive(o.Path.Poses[nearest:], out)
+	return r.driveByStages(o.Path.Poses[nearest:], out)
+}
+
+// stagePause is in seconds. Nav2's trees tick a waypoint off only if the robot is
+// near it when they replan, every 3 s, and send a robot as fast as this one back.
+const stagePause = 3.2
+
+// driveByStages is drive with a pause wherever one planned leg meets the next.
+func (r *Robot) driveByStages(way []geom.PoseStamped, out *report) task {
+	join := 2
+	for join < len(way) && way[join].Pose.Position != way[join-1].Pose.Position {
+		join++
+	}
+	if join >= len(way) {
+		return r.drive(way, out)
+	}
+	stage, pause := r.drive(way[:join], out), stagePause
+	return func(dt float64) (bool, *fault) {
+		done, failed := stage(dt)
+		if !done || failed != nil || pause <= 0 {
+			return done, failed
+		}
+		if pause -= dt; pause <= 0 {
+			stage = r.driveByStages(way[join:], out)
+		}
+		return false, nil
+	}
 }
 
 // drive follows a way to its last pose.

@@ -14,8 +14,9 @@ type routeNode struct {
 }
 
 // routeGraph is where the nodes of the route graph stand, by ID.
+// No robot starts on one: Nav2's tree for route graphs fails if it does.
 var routeGraph = []geom.Point{
-	{X: 0, Y: 0}, {X: 3, Y: 0}, {X: 3, Y: 4}, {X: 7, Y: 4}, {X: 7, Y: 0}, {X: 7, Y: -4}, {X: 3, Y: -4},
+	{X: 1, Y: 0}, {X: 3, Y: 0}, {X: 3, Y: 4}, {X: 7, Y: 4}, {X: 7, Y: 0}, {X: 7, Y: -4}, {X: 3, Y: -4},
 	{X: -4, Y: -4}, {X: -4, Y: 0}, {X: -4, Y: 4}, {X: 0, Y: 8},
 }
 
