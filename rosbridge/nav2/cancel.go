@@ -101,7 +101,7 @@ func (c *canceller) ask(tree *bt.Tree) error {
 	c.answer = answer
 	c.forget = c.client.CancelOlder(c.lib.env.Node.Now().Add(-cancelGrace), options, func(err error) {
 		answer <- err
-		tree.Wake()
+		tree.Nudge()
 	})
 	return nil
 }
