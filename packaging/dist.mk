@@ -14,7 +14,7 @@ deb_root = $(dist_stage)/debian/bt-executor
 
 .PHONY: dist dist-share dist-deb $(dist_archives)
 
-dist: $(dist_archives) dist-deb ## Build the release archives and the .deb
+dist: $(dist_archives) dist-deb
 	rm -rf $(dist_stage)
 	cd $(DIST) && sha256sum *.tar.gz *.deb > SHA256SUMS
 
@@ -35,7 +35,7 @@ $(dist_archives): dist-archive-%: dist-share
 	cp -r $(dist_share) $(dist_stage)/$(name)
 	tar -C $(dist_stage) --owner=0 --group=0 --mode=go=u-w -czf $(DIST)/$(name).tar.gz $(name)
 
-dist-deb: dist-share
+dist-deb: deps dist-share
 	$(dist_build) -tags cyclone -o $(deb_root)/usr/bin/bt_executor ./cmd/bt_executor
 	cp -r $(dist_share) $(deb_root)/usr
 	mkdir $(deb_root)/DEBIAN
