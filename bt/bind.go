@@ -101,7 +101,7 @@ func (c *Config) connect(b *binding) {
 	port, text, pos := b.port, b.port.Default, c.node.Pos()
 	textual := port.Type == nil || port.Type == value.StringType
 	strict := c.builder.Strict && !textual && b.attr != nil
-	b.given = text != ""
+	b.given = text != "" || port.EmptyDefault
 	if b.attr != nil {
 		pos = b.attr.Pos
 		// Editors write every port, and leave empty those that were not filled in.
@@ -151,6 +151,11 @@ func (c *Config) connectKey(b *binding, key string, a model.Attr) {
 func (c *Config) connectLiteral(b *binding, text string, pos model.Pos) {
 	port := b.port
 	b.literal, b.err = coerce(port.Type, value.String(text), c.enums())
+	if b.err != nil && !c.builder.Strict {
+		if v, err := coerce(port.Type, tidy(text), c.enums()); err == nil {
+			b.literal, b.err = v, nil
+		}
+	}
 	fix := ""
 	if port.Direction == DirOut {
 		fix = "to name a key, write {" + text + "}"
@@ -167,4 +172,14 @@ func (c *Config) connectLiteral(b *binding, text string, pos model.Pos) {
 		b.reported = true
 		c.builder.errorf(pos, "bad-literal", fix, "port %q: %v", port.Name, b.err)
 	}
+}
+
+// tidy returns a literal or a list without the spaces and plus signs that
+// people type around its items.
+func tidy(text string) value.Value {
+	items := strings.Split(text, ";")
+	for i, item := range items {
+		items[i] = strings.TrimPrefix(strings.TrimSpace(item), "+")
+	}
+	return value.String(strings.Join(items, ";"))
 }

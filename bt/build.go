@@ -28,7 +28,7 @@ type Options struct {
 	// Substitutions replace nodes, for tests. The first that matches applies.
 	Substitutions []Substitution
 	// Strict refuses, as BehaviorTree.CPP 4.10 does, what is otherwise accepted
-	// for a port that is not a string: an empty value, "=" and " {key} ".
+	// for a port that is not a string: an empty value, "=", " {key} " and " +5".
 	Strict bool
 	// Attachments are what nodes can find by type with [Attached].
 	Attachments []any

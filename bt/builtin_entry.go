@@ -70,6 +70,9 @@ type setBlackboard struct {
 func newSetBlackboard(c *Config) (Behavior, error) {
 	s := new(setBlackboard)
 	s.from.bind(c, "value")
+	if a, _ := c.Attr("value"); a.Value == "=" { // here it does not stand for {=}
+		s.from = source{literal: value.String(a.Value)}
+	}
 	s.key.bind(c, "output_key")
 	if s.key.given && s.key.key == "" {
 		s.to = namedKey{s.key.val, c.Key("output_key", s.key.val, DirOut)}

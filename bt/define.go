@@ -103,8 +103,9 @@ func taggedPort(id string, f reflect.StructField, direction Direction, typ *valu
 	if name == "" || need < 0 {
 		panic(fmt.Sprintf("bt: the field %s of %s needs a tag such as `port:\"name\"` or `port:\"name,required\"`", f.Name, id))
 	}
+	text, hasDefault := f.Tag.Lookup("default")
 	return Port{
 		Name: name, Direction: direction, Type: typ, Need: Need(need),
-		Default: f.Tag.Get("default"), Doc: f.Tag.Get("doc"),
+		Default: text, EmptyDefault: hasDefault && text == "", Doc: f.Tag.Get("doc"),
 	}
 }

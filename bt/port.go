@@ -45,7 +45,9 @@ func (p *In[T]) bind(c *Config, name string) {
 	case b.err != nil:
 		p.err = &portError{name, b.err}
 	default:
-		p.accept(b.literal)
+		if p.accept(b.literal); p.err != nil && b.port.Type == nil && !c.builder.Strict {
+			p.accept(tidy(b.literal.Str()))
+		}
 	}
 }
 

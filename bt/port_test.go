@@ -56,6 +56,8 @@ func TestPortsReadLiterals(t *testing.T) {
 	assert.Equal(t, netip.IPv6Loopback(), read[netip.Addr](t, `in="::1"`, nil))
 	assert.Equal(t, colour(2), read[colour](t, `in="BLUE"`, nil))
 	assert.Equal(t, uint64(1<<64-1), read[uint64](t, `in="18446744073709551615"`, nil))
+	assert.Equal(t, []bool{true, false}, read[[]bool](t, `in=" true ; 0"`, nil))
+	assert.Equal(t, 5, read[int](t, `in=" +5"`, nil))
 	assert.Equal(t, `port "in": no value`, read[int](t, `in=""`, nil))
 }
 

@@ -47,12 +47,13 @@ const (
 
 // Port describes one port of a type of node.
 type Port struct {
-	Name      string
-	Direction Direction
-	Type      *value.Type // nil accepts anything, and reads a literal as a string
-	Default   string      // as attribute text; "" for none
-	Need      Need
-	Doc       string
+	Name         string
+	Direction    Direction
+	Type         *value.Type // nil accepts anything, and reads a literal as a string
+	Default      string      // as attribute text; "" for none, unless EmptyDefault is set
+	EmptyDefault bool
+	Need         Need
+	Doc          string
 }
 
 // Spec describes a type of node.

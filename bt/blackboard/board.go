@@ -90,8 +90,8 @@ func mayBeDecimal(text string) bool {
 func (b *Board) Resolve(key string) Ref {
 	ref := Ref{local: true}
 	for {
-		if bare, ok := strings.CutPrefix(key, "@"); ok {
-			b, key = b.top, bare
+		if strings.HasPrefix(key, "@") {
+			b, key = b.top, strings.TrimLeft(key, "@")
 		}
 		if base, steps := value.SplitPath(key); steps != nil && ref.field == nil {
 			ref.field = &field{base: b.Resolve(base), steps: steps, path: key}

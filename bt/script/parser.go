@@ -153,7 +153,7 @@ func (p *parser) operand() *expr {
 		var err error
 		e.literal, err = value.ParseNumber(text)
 		if err != nil || e.literal.Kind() == value.KindReal && !strings.ContainsAny(text, ".eE") {
-			p.fail("the number %.40s is too large", text)
+			p.fail("the number %.40s is out of range", text)
 		}
 	case tokName:
 		if text == "true" || text == "false" {

@@ -55,7 +55,7 @@ var cases = map[string]string{
 	"x := 'a":                                      "the string has no closing quote (at character 6)",
 	`x := "a"`:                                     "strings are written in single quotes (at character 6)",
 	"1.5m":                                         `"1.5m" is not a number (at character 1)`,
-	"1e999":                                        "the number 1e999 is too large (at character 1)",
+	"1e999":                                        "the number 1e999 is out of range (at character 1)",
 	"0 / 0 < 1 || 0 / 0 >= 1":                      "0",
 }
 

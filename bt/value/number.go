@@ -126,6 +126,9 @@ func ParseNumber(text string) (Value, error) {
 		}
 		f, err := strconv.ParseFloat(digits, 64)
 		if err == nil {
+			if f == 0 && strings.IndexAny(strings.TrimLeft(digits, "-0."), "123456789") == 0 {
+				return Value{}, fmt.Errorf("%.60q is too small", text)
+			}
 			return Real(f), nil
 		}
 		if errors.Is(err, strconv.ErrRange) {

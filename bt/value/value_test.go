@@ -43,7 +43,7 @@ func TestValuesSurviveCodecsAndText(t *testing.T) {
 }
 
 func TestNumbersAreNeverReadInPart(t *testing.T) {
-	for _, text := range []string{"", "1.9", "2,5", "1 2", "5m", "1_000", "0x", "9223372036854775808", "-9223372036854775809", "nan"} {
+	for _, text := range []string{"", "1.9", "2,5", "1 2", "5m", "1_000", "0x", "9223372036854775808", "-9223372036854775809", "nan", "1e-999"} {
 		_, err := value.CodecOf[int64]().Type.Parse(text)
 		assert.Error(t, err, text)
 	}

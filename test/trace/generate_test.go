@@ -201,7 +201,7 @@ func (g *generator) leaf() (tag, ports string) {
 	if g.chance(g.data) {
 		leaf.In = pick(g, "int", "real", "bool", "string")
 		ports += g.maybe(0.9, "in", pick(g, g.keyFor(leaf.In), g.keyFor(leaf.In), "1"))
-		leaf.Default = pick(g, "", "", "0", g.keyFor(leaf.In))
+		leaf.Default = pick(g, nil, nil, new("0"), new(g.keyFor(leaf.In)))
 	}
 	if g.chance(g.data * 0.7) {
 		leaf.Out = pick(g, "int", "real", "bool", "string")

@@ -7,12 +7,12 @@ import (
 
 // leafSpec is a scripted type of leaf.
 type leafSpec struct {
-	Kind    string `json:"kind"`
-	Returns string `json:"returns"`
-	In      string `json:"in,omitempty"`
-	Default string `json:"default,omitempty"`
-	Out     string `json:"out,omitempty"`
-	Writes  []any  `json:"writes,omitempty"`
+	Kind    string  `json:"kind"`
+	Returns string  `json:"returns"`
+	In      string  `json:"in,omitempty"`
+	Default *string `json:"default,omitempty"`
+	Out     string  `json:"out,omitempty"`
+	Writes  []any   `json:"writes,omitempty"`
 }
 
 var results = map[byte]bt.Status{'S': bt.Success, 'F': bt.Failure, 'R': bt.Running, 'K': bt.Skipped}
@@ -23,7 +23,11 @@ func (l leafSpec) spec(id string, s *session) *bt.Spec {
 		spec.Kind = bt.KindCondition
 	}
 	if l.In != "" {
-		spec.Ports = append(spec.Ports, bt.Port{Name: "in", Type: portTypes[l.In], Default: l.Default})
+		port := bt.Port{Name: "in", Type: portTypes[l.In]}
+		if l.Default != nil {
+			port.Default, port.EmptyDefault = *l.Default, *l.Default == ""
+		}
+		spec.Ports = append(spec.Ports, port)
 	}
 	if l.Out != "" {
 		spec.Ports = append(spec.Ports, bt.Port{Name: "out", Direction: bt.DirOut, Type: portTypes[l.Out]})

@@ -74,8 +74,8 @@ func (t Tree) Times(count int) Tree {
 	body, tail, _ := strings.Cut(rest, mainEnd)
 	var copies strings.Builder
 	for i := range count {
-		// The chains of keys in the standard trees grow with them.
-		copies.WriteString(strings.NewReplacer("{key_", fmt.Sprintf("{key%d_", i), "{v_", fmt.Sprintf("{v%d_", i)).Replace(body))
+		// The chains of keys in the standard trees grow with them; v_0 is also read as @v_0.
+		copies.WriteString(strings.NewReplacer("{v_0}", "{v_0}", "{key_", fmt.Sprintf("{key%d_", i), "{v_", fmt.Sprintf("{v%d_", i)).Replace(body))
 	}
 	return Tree{fmt.Sprintf("%s ×%d", t.Name, count), head + mainStart + "<ParallelAll>" + copies.String() + "</ParallelAll>" + mainEnd + tail}
 }

@@ -9,11 +9,16 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"bt_executor/test/workload"
 )
 
-const rounds = 5
+const (
+	rounds = 5
+	// BehaviorTree.CPP starts a thread for each Timeout, and a thousand of them stall the machine.
+	maxPeerTimeouts = 100
+)
 
 func main() {
 	if err := run(); err != nil {
@@ -52,7 +57,7 @@ func run() error {
 func table(trees []workload.Tree, path, peer string) error {
 	fmt.Println("| Tree | Nodes | Tick, µs | BehaviorTree.CPP | Faster by | Allocations | Load, ms | BehaviorTree.CPP | Faster by |")
 	fmt.Println("|---|--:|--:|--:|--:|--:|--:|--:|--:|")
-	logSum := 0.0
+	logSum, compared := 0.0, 0.0
 	for _, tree := range trees {
 		if err := os.WriteFile(path, []byte(tree.XML), 0o600); err != nil {
 			return err
@@ -62,7 +67,8 @@ func table(trees []workload.Tree, path, peer string) error {
 			return fmt.Errorf("%s: %w", tree.Name, err)
 		}
 		tick, load := "– | –", "– | –"
-		if peer != "" {
+		if peer != "" && strings.Count(tree.XML, "<Timeout") <= maxPeerTimeouts {
+			compared++
 			theirs, err := measurePeer(peer, path, ours)
 			if err != nil {
 				return fmt.Errorf("%s: %w", tree.Name, err)
@@ -74,7 +80,7 @@ func table(trees []workload.Tree, path, peer string) error {
 		fmt.Printf("| %s | %d | %.2f | %s | %g | %.2f | %s |\n", tree.Name, ours.Nodes, ours.TickNanos/1e3, tick, ours.Allocs, ours.LoadMicro/1e3, load)
 	}
 	if peer != "" {
-		fmt.Printf("\nA tick is %.1f× faster in geometric mean.\n", math.Exp(logSum/float64(len(trees))))
+		fmt.Printf("\nA tick is %.1f× faster in geometric mean.\n", math.Exp(logSum/compared))
 	}
 	return nil
 }
