@@ -236,3 +236,22 @@ func TestResultRequestsKeepFlowingWhenAnswersComeOneByOne(t *testing.T) {
 	r.outcome(last, action.Succeeded)
 	assert.Less(t, *asked, 130)
 }
+
+func TestTheWaitForAServerOutlastsTheDiscoveryOfAFleet(t *testing.T) {
+	r := newRig(t)
+	var goals []*action.Goal
+	for i := range 4 {
+		c, err := r.owner.Client(fmt.Sprint("robot", i), at.Fibonacci)
+		require.NoError(t, err)
+		goals = append(goals, c.NewGoal(nil, action.GoalOptions{}))
+		goals[i].Send()
+	}
+	for i := range 3 {
+		r.Advance(4 * time.Second)
+		at.NewRobot(t, r.Graph, fmt.Sprint("robot", i), at.Behavior{Execute: succeedAtOnce})
+		r.Advance(0)
+		r.outcome(goals[i], action.Succeeded)
+	}
+	r.Advance(action.DefaultServerWait)
+	r.outcome(goals[3], action.NoServer)
+}

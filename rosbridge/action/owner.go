@@ -26,7 +26,8 @@ const (
 // Options are an [Owner]'s settings. A zero duration is the default. Nothing
 // limits how long an accepted goal may run.
 type Options struct {
-	// ServerWait is how long a goal waits for its server to appear.
+	// ServerWait is how long a goal waits for its server to appear. It waits on while
+	// other goals' servers keep appearing, since a fleet takes a while to discover.
 	ServerWait time.Duration
 	// AckTimeout is how long a server may take to accept or reject a goal, and to
 	// hand over the result of one that has ended.
@@ -49,8 +50,9 @@ type Owner struct {
 	journal   *journal
 	unwatch   func()
 
-	undiscovered atomic.Bool   // goals were inherited, and no server has been found yet
-	drains       atomic.Uint64 // counts Drain and Close, which also stop the goals not yet sent
+	lastFound    atomic.Pointer[time.Time] // when a server that a goal was waiting for first appeared
+	undiscovered atomic.Bool               // goals were inherited, and no server has been found yet
+	drains       atomic.Uint64             // counts Drain and Close, which also stop the goals not yet sent
 
 	mu      sync.Mutex
 	closed  bool

@@ -45,7 +45,7 @@ func (c *Client) refresh() {
 	wasReady := c.ready
 	c.stale = false
 	c.ready, c.unreachable = c.matched()
-	restarted := c.noteServers()
+	restarted := c.ready && c.noteServers()
 	switch {
 	case c.ready && (restarted || !wasReady):
 		c.serverArrived()
@@ -92,6 +92,9 @@ func (c *Client) noteServers() bool {
 
 // serverArrived starts over with a server that may have missed anything.
 func (c *Client) serverArrived() {
+	if c.heard.IsZero() && c.poll.period > 0 {
+		c.owner.lastFound.Store(new(c.owner.clock.Now()))
+	}
 	c.heard = c.owner.clock.Now()
 	c.grace.stop()
 	c.poll.stop()

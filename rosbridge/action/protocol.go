@@ -285,8 +285,11 @@ func (g *Goal) expire() {
 
 func (g *Goal) expireQueued() {
 	c := g.client
-	patience := g.options.AckTimeout - c.owner.clock.Now().Sub(c.heard)
+	now, found := c.owner.clock.Now(), c.owner.lastFound.Load()
+	patience := g.options.AckTimeout - now.Sub(c.heard)
 	switch {
+	case !c.ready && found != nil && now.Sub(*found) < g.options.ServerWait:
+		g.deadline.set(g.options.ServerWait - now.Sub(*found))
 	case !c.ready:
 		g.fail(NoServer, c.absence(g.options.ServerWait))
 	case c.clearing > 0:
