@@ -9,7 +9,9 @@ import (
 )
 
 func (a *app) navigatorCommand() *cobra.Command {
-	return &cobra.Command{
+	var watchers watching
+	watchers.Navigator = true
+	cmd := &cobra.Command{
 		Use:   "navigator [--ros-args ...]",
 		Short: "Stand in for Nav2's bt_navigator",
 		Long: `Stand in for Nav2's bt_navigator, under that node name and with its parameters.
@@ -22,7 +24,8 @@ It waits for Nav2's lifecycle manager, unless autostart_node is set.`,
 			if err != nil {
 				return err
 			}
-			defer func() { err = s.close(err) }()
+			defer func() { err = watchers.close(a, s.close(err)) }()
+			watchers.start(s)
 			node, err := navigator.New(s.env, s.runner)
 			if err != nil {
 				return err
@@ -33,4 +36,6 @@ It waits for Nav2's lifecycle manager, unless autostart_node is set.`,
 			return nil
 		},
 	}
+	watchers.addFlags(cmd)
+	return cmd
 }

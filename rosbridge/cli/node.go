@@ -11,6 +11,7 @@ import (
 // runAsNode makes the long-running node what the root command does by itself.
 func (a *app) runAsNode(root *cobra.Command) {
 	var simulation simFlags
+	var watchers watching
 	root.Long = `Run BehaviorTree.CPP trees against ROS 2.
 
 With no command this is a long-running node: it loads the trees that the
@@ -23,7 +24,8 @@ parameter behavior_trees names, and runs them when its execute_tree action asks.
 		if err != nil {
 			return err
 		}
-		defer func() { err = s.close(err) }()
+		defer func() { err = watchers.close(a, s.close(err)) }()
+		watchers.start(s)
 		node, err := executor.New(s.runner)
 		if err != nil {
 			return err
@@ -34,4 +36,5 @@ parameter behavior_trees names, and runs them when its execute_tree action asks.
 		return nil
 	}
 	simulation.addOptional(root)
+	watchers.addFlags(root)
 }

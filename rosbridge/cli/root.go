@@ -69,6 +69,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.runCommand(),
 		a.checkCommand(),
 		a.drawCommand(),
+		a.replayCommand(),
 		a.nodesCommand(),
 		a.navigatorCommand(),
 		a.simCommand(),

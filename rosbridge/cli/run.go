@@ -21,6 +21,7 @@ type runFlags struct {
 	simulation  simFlags
 	stubUnknown bool
 	stubRules   []string
+	watching    watching
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -43,6 +44,7 @@ stop that was never confirmed, 128+n after signal n.`,
 	cmd.Flags().BoolVar(&flags.stubUnknown, "stub-unknown", false, "with --sim, let unknown nodes and subtrees succeed")
 	cmd.Flags().StringArrayVar(&flags.stubRules, "stub", nil, "with --sim, replace a node by its results, as in `Name=RUNNING,FAILURE` (repeatable)")
 	flags.simulation.addOptional(cmd, "stub-unknown", "stub")
+	flags.watching.addRunFlags(cmd, a)
 	return cmd
 }
 
@@ -52,13 +54,17 @@ func (a *app) run(file string, flags *runFlags) (err error) {
 	if err != nil {
 		return err
 	}
-	defer func() { err = s.close(err) }()
+	defer func() { err = flags.watching.close(a, s.close(err)) }()
 	period := mission.DeclareTickPeriod(s.node.Params())
 	tree, err := flags.load(s, file)
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(s.node.Params().Err(), flags.assign(tree)); err != nil {
+	flags.watching.start(s)
+	if err = errors.Join(s.node.Params().Err(), flags.assign(tree)); err == nil {
+		err = flags.watching.record(tree)
+	}
+	if err != nil {
 		return errors.Join(err, tree.Close())
 	}
 	s.node.WarnOfUnusedArguments()
