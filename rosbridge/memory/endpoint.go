@@ -89,6 +89,9 @@ func (e *endpoint) matches(o *endpoint) bool {
 }
 
 // Matched counts the endpoints that e is connected to.
+// CatchUp has nothing to do: this transport holds nothing back.
+func (*endpoint) CatchUp() {}
+
 func (e *endpoint) Matched() int {
 	e.node.net.mu.Lock()
 	defer e.node.net.mu.Unlock()

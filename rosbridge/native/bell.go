@@ -48,6 +48,7 @@ import (
 type Bell struct {
 	c     *C.bell
 	heard atomic.Pointer[func(events int)]
+	muted atomic.Bool
 }
 
 // Pointer is the bell, for C.
@@ -62,10 +63,32 @@ func (b *Bell) events() *uintptr { return (*uintptr)(unsafe.Pointer(&b.c.events)
 
 // mute makes the bell count its rings but wake nobody, as if it were already on
 // the stack. It fails if the bell is.
-func (b *Bell) mute() bool { return atomic.CompareAndSwapUintptr(b.events(), 0, 1) }
+func (b *Bell) mute() bool {
+	muted := atomic.CompareAndSwapUintptr(b.events(), 0, 1)
+	if muted {
+		b.muted.Store(true)
+	}
+	return muted
+}
+
+// missed returns the rings that a muted bell has counted, and forgets them.
+func (b *Bell) missed() int {
+	for {
+		events := atomic.LoadUintptr(b.events())
+		if events <= 1 || !b.muted.Load() {
+			return 0
+		}
+		if atomic.CompareAndSwapUintptr(b.events(), events, 1) {
+			return int(events) - 1
+		}
+	}
+}
 
 // unmute rings for what came meanwhile.
-func (b *Bell) unmute() { b.ring(int(atomic.SwapUintptr(b.events(), 0)) - 1) }
+func (b *Bell) unmute() {
+	b.muted.Store(false)
+	b.ring(int(atomic.SwapUintptr(b.events(), 0)) - 1)
+}
 
 // belfry turns rings into calls on one goroutine. That goroutine sleeps in Go's
 // poller and not in C, so what its callbacks wake can go on to run on its thread.
@@ -116,6 +139,9 @@ func (b *Bell) onRing(heard func(events int)) {
 
 func (t *belfry) takeDown(b *Bell) {
 	b.heard.Store(nil)
+	if b.muted.Load() {
+		b.unmute()
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.spare = append(t.spare, b)

@@ -17,6 +17,7 @@ type endpoint struct {
 	node      *node
 	handle    Handle
 	bell      *Bell
+	draining  sync.Mutex // keeps the callbacks in order
 	lastRing  time.Time
 	lastReply atomic.Pointer[time.Time]
 	settled   sync.Once
@@ -59,13 +60,17 @@ func attach[H Handle](n *node, e *endpoint, at transport.Endpoint, handle *H,
 // drain takes at least once for each event: on Fast DDS a reply meant for
 // another client counts as an event, and is taken as nothing.
 func (e *endpoint) drain(events int, take func() func()) {
+	e.draining.Lock()
+	defer e.draining.Unlock()
 	for left := turn; e.enter(); left-- {
 		if left == 0 {
 			e.bell.ring(max(events, 1))
 			e.leave()
 			return
 		}
+		e.node.taking.Lock()
 		deliver := take()
+		e.node.taking.Unlock()
 		e.leave()
 		events--
 		if deliver != nil {
@@ -83,14 +88,15 @@ func (e *endpoint) pace(slack time.Duration) {
 	if e.lastRing.Sub(previous) > slack*3/2 || !e.enter() {
 		return
 	}
-	if !e.bell.mute() {
-		e.leave()
-		return
+	defer e.leave()
+	if e.bell.mute() {
+		time.AfterFunc(slack, func() {
+			if e.enter() {
+				defer e.leave()
+				e.bell.unmute()
+			}
+		})
 	}
-	time.AfterFunc(slack, func() {
-		defer e.leave()
-		e.bell.unmute()
-	})
 }
 
 // Close leaves the handle to be destroyed in the background, since that may wait for a peer.

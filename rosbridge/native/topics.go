@@ -50,21 +50,32 @@ func (e *endpoint) count(matched func() int) int {
 type subscription struct {
 	endpoint
 	reader Reader
+	take   func() (deliver func())
 }
 
 func (n *node) Subscribe(at transport.Endpoint, receive func(cdr []byte)) (transport.Subscription, error) {
 	s := new(subscription)
-	take := func() func() {
+	s.take = func() func() {
 		cdr := s.reader.Take()
 		if cdr == nil {
 			return nil
 		}
 		return func() { receive(cdr) }
 	}
-	if err := attach(n, &s.endpoint, at, &s.reader, n.driver.Reader, take); err != nil {
+	if err := attach(n, &s.endpoint, at, &s.reader, n.driver.Reader, s.take); err != nil {
 		return nil, err
 	}
 	return s, nil
 }
 
 func (s *subscription) Matched() int { return s.count(s.reader.Matched) }
+
+func (s *subscription) CatchUp() {
+	if !s.enter() {
+		return
+	}
+	defer s.leave()
+	for events := s.bell.missed(); events > 0; events = s.bell.missed() {
+		s.drain(events, s.take) // which rings for what is left after its turn
+	}
+}

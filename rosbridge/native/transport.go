@@ -60,6 +60,7 @@ type node struct {
 	graph  *graph
 
 	handles sync.Mutex // held to make or destroy an endpoint
+	taking  sync.Mutex // held for each Take
 
 	mu        sync.Mutex
 	endpoints map[*endpoint]struct{}

@@ -51,10 +51,7 @@ func Register(registry *bt.Registry, env *nodes.Env) error {
 	env.SetFrame(settings.GlobalFrame)
 	lib := &library{env: env, profile: ProfileOf(env.Node.Types().Distro()), settings: settings}
 	lib.firstListen = sync.OnceValue(env.Node.Steady().Now)
-	lib.odometry = sync.OnceValues(func() (*Odometry, error) {
-		odometry, _, err := FollowOdometry(env.Node, settings)
-		return odometry, err
-	})
+	lib.odometry = sync.OnceValues(func() (*Odometry, error) { return FollowOdometry(env.Node, settings) })
 	clients, err := clientSpecs(lib)
 	if err != nil {
 		return err

@@ -13,9 +13,13 @@ import (
 // maxReadings bounds the history of a source whose stamps stand still.
 const maxReadings = 1024
 
+// odometrySlack is for how long readings may wait while nothing asks for them.
+const odometrySlack = 5 * time.Second
+
 // Odometry is the recent speed of the robot. It is safe for concurrent use.
 type Odometry struct {
 	window time.Duration
+	transport.Subscription
 
 	mu             sync.Mutex
 	history        []reading // those within the window, oldest first
@@ -28,10 +32,12 @@ type reading struct {
 }
 
 // FollowOdometry subscribes to the odometry topic of the settings.
-func FollowOdometry(node *rosbridge.Node, s Settings) (*Odometry, transport.Subscription, error) {
+func FollowOdometry(node *rosbridge.Node, s Settings) (*Odometry, error) {
 	o := &Odometry{window: s.FilterDuration}
-	subscription, err := rosbridge.Subscribe(node, s.OdomTopic, "nav_msgs/msg/Odometry", transport.QoS{BestEffort: true, Depth: 10}, o.add)
-	return o, subscription, err
+	qos := transport.QoS{BestEffort: true, Depth: 30, Slack: odometrySlack}
+	var err error
+	o.Subscription, err = rosbridge.Subscribe(node, s.OdomTopic, "nav_msgs/msg/Odometry", qos, o.add)
+	return o, err
 }
 
 func (o *Odometry) add(r reading) {
@@ -47,6 +53,7 @@ func (o *Odometry) add(r reading) {
 
 // Speed returns the speed in the plane, averaged over the window.
 func (o *Odometry) Speed() float64 {
+	o.CatchUp()
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	var sum geom.Point
@@ -58,6 +65,7 @@ func (o *Odometry) Speed() float64 {
 
 // twist returns the last reading as it came.
 func (o *Odometry) twist() geom.Twist {
+	o.CatchUp()
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return o.last.Twist.Twist
@@ -65,6 +73,7 @@ func (o *Odometry) twist() geom.Twist {
 
 // acceleration is forwards, between the last two readings.
 func (o *Odometry) acceleration() float64 {
+	o.CatchUp()
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	interval := o.last.Header.Stamp.Sub(o.previous.Header.Stamp)

@@ -87,11 +87,10 @@ func (n *Navigator) open() (err error) {
 	if n.transforms, err = n.env.TF(); err != nil {
 		return err
 	}
-	var odom transport.Subscription
-	if n.odometry, odom, err = nav2.FollowOdometry(n.node, n.params.settings); err != nil {
+	if n.odometry, err = nav2.FollowOdometry(n.node, n.params.settings); err != nil {
 		return err
 	}
-	n.endpoints = append(n.endpoints, odom)
+	n.endpoints = append(n.endpoints, n.odometry)
 	n.treeLog, err = rosbridge.NewPublisher[treeLog](n.node, "behavior_tree_log", "nav2_msgs/msg/BehaviorTreeLog", transport.QoS{Depth: 10})
 	if err != nil {
 		return err

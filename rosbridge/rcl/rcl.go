@@ -50,7 +50,7 @@ type driver struct {
 	context *rclgo.Context
 	node    *rclgo.Node
 	handle  *C.rcl_node_t
-	buffer  *C.rcl_serialized_message_t // of every Take, all of which run on one goroutine
+	buffer  *C.rcl_serialized_message_t // of every Take, which run one at a time
 	watch   *C.graph_watch
 	watched chan struct{} // closed when the watch has ended
 	graph   graphCache

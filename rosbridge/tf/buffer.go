@@ -19,6 +19,8 @@ import (
 type Buffer struct {
 	mu     sync.RWMutex
 	frames map[string]*frame
+	// catchUp, if set, adds the transforms that have arrived but wait to be taken.
+	catchUp func()
 }
 
 // Add records a transform. One that is not a rigid motion between two named
@@ -48,6 +50,9 @@ func (b *Buffer) Lookup(target, source string, at time.Time) (geom.PoseStamped, 
 	out := geom.PoseStamped{Header: geom.Header{Stamp: at, FrameID: target}, Pose: geom.Identity()}
 	if target == source {
 		return out, nil
+	}
+	if b.catchUp != nil {
+		b.catchUp()
 	}
 	b.mu.RLock()
 	defer b.mu.RUnlock()

@@ -76,6 +76,9 @@ type Publisher interface {
 type Subscription interface {
 	// Matched is the number of publishers it receives from.
 	Matched() int
+	// CatchUp delivers the messages that its Slack is holding back. Unlike any other
+	// call it runs the callback itself, so it must not be made from that callback.
+	CatchUp()
 	io.Closer
 }
 

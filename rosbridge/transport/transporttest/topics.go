@@ -15,6 +15,7 @@ import (
 var topicCases = []contractCase{
 	{"a burst arrives whole and in order", burstArrivesInOrder},
 	{"slack loses nothing, the last message included", slackLosesNothing},
+	{"catching up overtakes slack", catchUpOvertakesSlack},
 	{"a megabyte arrives intact", largeMessageArrives},
 	{"a node hears itself, outside Publish", nodeHearsItself},
 	{"only a latched subscription gets history", historyNeedsLatching},
@@ -85,6 +86,32 @@ func slackLosesNothing(f *fixture) {
 	for i := range 20 {
 		texts = append(texts, strconv.Itoa(i), "again")
 		f.publish(pub, texts[2*i:]...)
+		f.expect(got, texts...)
+	}
+}
+
+func catchUpOvertakesSlack(f *fixture) {
+	e := f.endpoint("odom", stringType)
+	pub := f.publisher(f.a, e)
+	e.QoS.Slack = time.Hour
+	sub, got := f.subscribe(f.b, e)
+	f.awaitMatch(pub, sub)
+	stop := make(chan struct{})
+	defer close(stop)
+	go func() {
+		for {
+			select {
+			case <-stop:
+				return
+			case <-time.After(time.Millisecond):
+				sub.CatchUp()
+			}
+		}
+	}()
+	var texts []string
+	for i := range 10 {
+		texts = append(texts, strconv.Itoa(i))
+		f.publish(pub, texts[i])
 		f.expect(got, texts...)
 	}
 }
