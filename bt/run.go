@@ -24,6 +24,10 @@ type RunOptions struct {
 	// Period is the longest time between two ticks, in real time. The default
 	// is DefaultPeriod.
 	Period time.Duration
+	// RestPeriod, if longer, takes the place of Period while a tick could change
+	// nothing: every running node is a built-in that is not reactive, or a [Rester]
+	// that rests. Waking a thread costs far more than a tick does.
+	RestPeriod time.Duration
 	// AfterTick, if set, is called after each tick that ends without an error.
 	// During a pause it is called only after posted functions have run.
 	AfterTick func(Status)
@@ -36,7 +40,7 @@ func (t *Tree) Run(ctx context.Context, opts RunOptions) (Status, error) {
 	if opts.Period <= 0 {
 		opts.Period = DefaultPeriod
 	}
-	pace := pacer{tree: t, period: opts.Period, timer: time.NewTimer(opts.Period)}
+	pace := pacer{tree: t, period: opts.Period, restPeriod: opts.RestPeriod, timer: time.NewTimer(opts.Period)}
 	defer pace.timer.Stop()
 	pace.beat = time.Now().Add(opts.Period)
 	t.stop = ctx.Done()
@@ -66,12 +70,13 @@ func (t *Tree) Run(ctx context.Context, opts RunOptions) (Status, error) {
 
 // pacer decides when the next tick is.
 type pacer struct {
-	tree   *Tree
-	period time.Duration
-	timer  *time.Timer
-	beat   time.Time // the next periodic tick
-	burst  time.Time // when the ticks without a wait began
-	ticks  int       // in this burst
+	tree       *Tree
+	period     time.Duration
+	restPeriod time.Duration
+	timer      *time.Timer
+	beat       time.Time // the next periodic tick
+	burst      time.Time // when the ticks without a wait began
+	ticks      int       // in this burst
 }
 
 func (p *pacer) wait() {
@@ -96,6 +101,8 @@ func (p *pacer) wait() {
 		}
 		delay = min(p.period, restFactor*max(busy, yieldBurst))
 		t.inbox.woken.Store(false) // the tick after the rest answers it
+	} else if p.restPeriod > p.period && t.Root().rests() {
+		delay = p.restPeriod
 	}
 	p.ticks = 0
 	if t.time.paused && !woken {

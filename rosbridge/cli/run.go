@@ -69,7 +69,7 @@ func (a *app) run(file string, flags *runFlags) (err error) {
 	}
 	s.node.WarnOfUnusedArguments()
 
-	options := mission.Options{Period: period()}
+	options := mission.Options{Period: period(), RestPeriod: mission.RestPeriod}
 	if a.screen != nil {
 		options.Watchers = append(options.Watchers, a.screen.showProgress)
 	}

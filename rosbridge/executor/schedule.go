@@ -121,7 +121,7 @@ func (s *schedule) await(t *turn, policy Policy, waiting func()) error {
 func (s *schedule) start(t *turn, tree *bt.Tree, watchers ...mission.Watcher) *mission.Mission {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	t.mission = s.runner.Start(t.ctx, tree, mission.Options{Period: s.period(), Paused: s.paused, Watchers: watchers})
+	t.mission = s.runner.Start(t.ctx, tree, mission.Options{Period: s.period(), RestPeriod: mission.RestPeriod, Paused: s.paused, Watchers: watchers})
 	return t.mission
 }
 

@@ -87,7 +87,7 @@ func (m *Mission) run(ctx context.Context, options Options) {
 		if options.Paused {
 			m.check(m.tree.Pause())
 		}
-		status, err = m.tree.Run(ctx, bt.RunOptions{Period: options.Period, AfterTick: afterTick(hooks)})
+		status, err = m.tree.Run(ctx, bt.RunOptions{Period: options.Period, RestPeriod: options.RestPeriod, AfterTick: afterTick(hooks)})
 		return err
 	})
 	outcome := m.judge(status, err, context.Cause(ctx))

@@ -40,10 +40,15 @@ func (r *Runner) Build(doc *model.Document, treeID string, board *blackboard.Boa
 	return bt.Build(doc, treeID, options)
 }
 
+// RestPeriod suits a mission whose watchers need no more than ten ticks a second.
+const RestPeriod = 100 * time.Millisecond
+
 // Options are the settings of one mission. The zero value is ready to use.
 type Options struct {
 	// Period is the longest time between two ticks; zero is [bt.DefaultPeriod].
 	Period time.Duration
+	// RestPeriod is [bt.RunOptions.RestPeriod]; see [RestPeriod].
+	RestPeriod time.Duration
 	// Paused holds the first tick back until [Mission.Resume].
 	Paused bool
 	// Watchers watch this mission, after the runner's.

@@ -123,7 +123,7 @@ func (a *actionNode) replace() error {
 
 // hear passes on new feedback. None is decoded for a node that has no use for it.
 func (a *actionNode) hear() error {
-	if !a.feedback.Any() && a.hooks.Feedback == nil {
+	if !a.listens() {
 		return nil
 	}
 	feedback := a.Feedback()
@@ -136,6 +136,11 @@ func (a *actionNode) hear() error {
 	}
 	return a.hooks.Feedback(feedback)
 }
+
+// Rests is true unless the node follows its inputs or its feedback: the goal's end wakes the tree.
+func (a *actionNode) Rests(*bt.Node) bool { return !a.resend && !a.listens() }
+
+func (a *actionNode) listens() bool { return a.feedback.Any() || a.hooks.Feedback != nil }
 
 func (a *actionNode) Halt(n *bt.Node) {
 	a.Slot.Halt(n)
