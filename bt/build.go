@@ -71,7 +71,7 @@ type builder struct {
 	sizes      map[string]*size // of the trees that are used
 	subtrees   map[string]*model.Declaration
 	instances  map[instance]*Node
-	programs   map[string]*script.Program
+	scripts    map[string]*script.Script // the latest of each source
 	hints      map[string]string
 	reported   map[model.Problem]bool
 	problems   model.Problems
@@ -98,7 +98,7 @@ func newBuilder(doc *model.Document, opts Options) *builder {
 		Options: opts, doc: doc, tree: t,
 		trees: make(map[string]*model.Tree, len(doc.Trees)), sizes: map[string]*size{},
 		subtrees: map[string]*model.Declaration{}, instances: map[instance]*Node{},
-		programs: map[string]*script.Program{}, hints: map[string]string{}, reported: map[model.Problem]bool{},
+		scripts: map[string]*script.Script{}, hints: map[string]string{}, reported: map[model.Problem]bool{},
 	}
 	b.config.builder = b
 	for _, tree := range doc.Trees {

@@ -108,26 +108,29 @@ func (c *Config) Script(attr, source string) *script.Script {
 // ScriptOn is Script for another board, such as a child of the node's board
 // that adds a private key.
 func (c *Config) ScriptOn(board *blackboard.Board, attr, source string) *script.Script {
-	program := c.builder.programs[source]
-	if program == nil {
-		var err error
-		if program, err = script.Parse(source); err != nil {
+	latest := c.builder.scripts[source]
+	if latest != nil {
+		latest = latest.On(board)
+	} else {
+		program, err := script.Parse(source)
+		if err != nil {
 			c.Errorf(attr, "bad-script", "%s: %v", attr, err)
 			return nil
 		}
-		c.builder.programs[source] = program
+		latest = program.Bind(board, c.enums())
 	}
-	for _, flaw := range program.Flaws() {
+	c.builder.scripts[source] = latest
+	for _, flaw := range latest.Flaws() {
 		c.Warnf(attr, "bad-script", "%s: %v", attr, flaw)
 	}
 	if c.builder.inspecting {
 		a, _ := c.Attr(attr)
-		for _, use := range program.Uses(c.enums()) {
+		for _, use := range latest.Uses(c.enums()) {
 			// Only := makes a key exist, so the other assignments depend on it as a read does.
 			c.recordUse(KeyUse{Attr: a, Key: use.Name, Ref: board.Resolve(use.Name), Read: !use.Creates, Write: use.Write})
 		}
 	}
-	return program.Bind(board, c.enums())
+	return latest
 }
 
 func (c *Config) callConstructor() (behavior Behavior, err error) {

@@ -110,7 +110,7 @@ func (b *builder) checkShape(e *model.Node, spec *Spec, children int) bool {
 		b.errorf(e.Pos, "child-count", "", "%s needs at least %d children, and has %d", e.Type, spec.MinChildren, children)
 	case children > spec.MaxChildren && spec.MaxChildren > 0:
 		b.errorf(e.Pos, "child-count", "", "%s can have at most %d children, and has %d", e.Type, spec.MaxChildren, children)
-	case spec == Builtin("ReactiveSequence") && countOfType(e.Children, "AsyncSequence") > 1:
+	case spec.ID == "ReactiveSequence" && !e.V3 && countOfType(e.Children, "AsyncSequence") > 1:
 		b.errorf(e.Pos, "child-count", "", "a ReactiveSequence cannot have more than one AsyncSequence")
 	default:
 		return true

@@ -63,11 +63,15 @@ func (p *parser) node(op token) *expr {
 	}
 	e := &p.spare[0]
 	e.op, p.spare = op, p.spare[1:]
-	if op == tokAdd || op == tokAddAssign || op == tokConcat {
+	return e
+}
+
+// reserveJoiner gives a slot to a finished operator that may join strings.
+func (p *parser) reserveJoiner(e *expr) {
+	if e.op == tokConcat || (e.op == tokAdd || e.op == tokAddAssign) && e.right.op != tokNumber {
 		e.slot = p.program.joins
 		p.program.joins++
 	}
-	return e
 }
 
 func (p *parser) slotOf(name string) int32 {
@@ -108,6 +112,7 @@ func (p *parser) expression(power int) *expr {
 		case e.op.assigns():
 			p.checkTarget(left, at)
 			e.right = p.expression(powerAssign)
+			p.reserveJoiner(e)
 			return e
 		case e.op == tokQuestion:
 			e.right = p.expression(powerAssign)
@@ -116,6 +121,7 @@ func (p *parser) expression(power int) *expr {
 			return e
 		}
 		e.right = p.expression(e.op.power() + 1)
+		p.reserveJoiner(e)
 		for link := e; e.op.compares() && p.tok.compares(); link = link.next {
 			link.next = p.node(p.tok)
 			p.advance()

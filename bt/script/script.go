@@ -95,6 +95,7 @@ func (p *Program) Uses(enums Enums) []Use {
 // Script is a program bound to a blackboard. It is for one goroutine.
 type Script struct {
 	*Program
+	board   *blackboard.Board
 	slots   []slot
 	enums   Enums
 	joiners []joiner // made when first needed
@@ -102,12 +103,21 @@ type Script struct {
 
 // Bind returns a script that runs the program on board.
 func (p *Program) Bind(board *blackboard.Board, enums Enums) *Script {
-	s := &Script{Program: p, slots: make([]slot, len(p.names)), enums: enums}
+	s := &Script{Program: p, board: board, slots: make([]slot, len(p.names)), enums: enums}
 	for i, name := range p.names {
 		n, enum := enums[name]
 		s.slots[i] = slot{board.Resolve(name), enum, n}
 	}
 	return s
+}
+
+// On returns a script for another use of the program, on the same goroutine.
+// It is s itself if the two can share everything.
+func (s *Script) On(board *blackboard.Board) *Script {
+	if board == s.board && s.joins == 0 {
+		return s
+	}
+	return s.Bind(board, s.enums)
 }
 
 // Eval runs the script and returns the value of its last statement.

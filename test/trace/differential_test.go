@@ -17,6 +17,7 @@ import (
 
 var (
 	randomCases = flag.Uint64("cases", 2000, "how many random cases to compare with BehaviorTree.CPP")
+	timedEvery  = flag.Uint64("timed", 400, "make one case in this many take time")
 	firstSeed   = flag.Uint64("seed", 1, "the seed of the first random case")
 )
 

@@ -43,7 +43,7 @@ func randomCase(seed uint64) testCase {
 			"b": {"bool", g.chance(0.5)}, "s": {"string", pick(g, "a", "2", "RED", "")},
 		},
 	}
-	g.halts, g.timed = g.chance(0.4), seed%400 == 0
+	g.halts, g.timed = g.chance(0.4), seed%*timedEvery == 0
 	switch seed % 5 {
 	case 0:
 		g.trees(3)
@@ -106,7 +106,7 @@ func (g *generator) many(count, depth int) string {
 }
 
 func (g *generator) node(depth int) string {
-	tag, ports, children := "", "", ""
+	var tag, ports, children string
 	switch {
 	case g.subtrees > 0 && g.chance(0.35):
 		tag, ports = "SubTree", g.remaps()
@@ -182,6 +182,9 @@ func (g *generator) decorator() (tag, ports string) {
 func (g *generator) leaf() (tag, ports string) {
 	if g.chance(g.data * 0.6) {
 		return g.dataLeaf()
+	}
+	if g.timed && !g.halts && g.chance(0.3) {
+		return "Sleep", attr("msec", pick(g, 60, 180))
 	}
 	if g.chance(0.05) {
 		return pick(g, "AlwaysSuccess", "AlwaysFailure"), ""
