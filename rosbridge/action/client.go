@@ -173,13 +173,11 @@ func (c *Client) pumpResults() {
 
 func (c *Client) pumpGoals() {
 	l := &c.goalLane
-	for c.ready && c.clearing == 0 && l.room() > 0 {
-		// rclcpp takes no cancel while a goal waits, so its goal queue must run dry.
-		if c.cancelLane.taken < c.lastFirstCancel && l.waiting() > 0 {
-			return
-		}
+	for {
 		g := c.toSend.next(func(g *Goal) bool { return g.State() == Queued })
-		if g == nil {
+		// rclcpp takes no cancel while a goal waits, so its goal queue must run dry.
+		cancelWaits := c.cancelLane.taken < c.lastFirstCancel && l.waiting() > 0
+		if g == nil || !c.ready || c.clearing > 0 || l.room() == 0 || cancelWaits {
 			return
 		}
 		c.toSend.pop()

@@ -76,14 +76,14 @@ func build(t testing.TB, registry *bt.Registry, c clock.Clock, body string) *bt.
 // rig ticks one tree at a time on a fake clock.
 type rig struct {
 	*nodetest.Graph
-	t      *testing.T
+	t      testing.TB
 	owner  *action.Owner
 	tree   *bt.Tree
 	status bt.Status
 	err    error
 }
 
-func newRig(t *testing.T) *rig {
+func newRig(t testing.TB) *rig {
 	r := &rig{Graph: nodetest.New(t), t: t}
 	r.owner = action.NewOwner(r.Node("executor"), action.Options{})
 	return r

@@ -61,14 +61,16 @@ func (b *bench) executor() client {
 	}
 }
 
-func (b *bench) peer() (client, bool) {
+func (b *bench) peer(args ...string) (client, bool) {
 	if _, err := os.Stat(filepath.Join(b.world.Prefix(), "share", "behaviortree_ros2")); err != nil {
 		return client{}, false
 	}
 	program := b.compile("peer", "behaviortree_ros2")
 	return client{
-		leaf:  `<Fibonacci action_name="/a%d" order="%d"/>`,
-		start: func(body string) *rostest.Process { return b.world.Start(program, b.tree(body)) },
+		leaf: `<Fibonacci action_name="/a%d" order="%d"/>`,
+		start: func(body string) *rostest.Process {
+			return b.world.Start(program, append([]string{b.tree(body)}, args...)...)
+		},
 	}, true
 }
 

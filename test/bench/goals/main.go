@@ -46,13 +46,13 @@ func (b *bench) table(only *regexp.Regexp) {
 	fmt.Printf("Action goals on %v, stamped in an rclcpp server.\n\n", b.world.Target)
 	fmt.Println("| | bt_executor | BehaviorTree.ROS2 | bare rclcpp client |\n|---|---|---|---|")
 	for _, row := range []struct {
-		title   string
-		measure func(client) string
-		bare    bool
+		title    string
+		measure  func(client) string
+		handOver bool
 	}{
 		{"One goal's end to the next goal's arrival, p50 (p99)", b.handOver, true},
 		{"A sibling's result to the cancel, p50", func(c client) string { return b.lastCancel(c, 1, 0, 40) }, false},
-		{"Last of 20 cancels, goals taking 50 ms to stop, p50", func(c client) string { return b.lastCancel(c, 20, 50, 3) }, false},
+		{"Last of 20 cancels, goals taking 50 ms to stop, p50", func(c client) string { return b.lastCancel(c, 20, 50, 5) }, false},
 		{"1,000 goals at once on one action", func(c client) string { return b.atOnce(c, 1000, 1) }, false},
 		{"100 robots from one tree", func(c client) string { return b.atOnce(c, 100, 100) }, false},
 		{"CPU and memory with one goal running", func(c client) string { return b.running(c, 1) }, false},
@@ -65,8 +65,11 @@ func (b *bench) table(only *regexp.Regexp) {
 		if c, ok := b.peer(); ok {
 			peer = row.measure(c)
 		}
-		if row.bare {
+		if row.handOver {
 			bare = row.measure(b.bare())
+			if c, ok := b.peer("--ros-args", "-p", "tick_frequency:=1000"); ok {
+				peer += "; at 1000 Hz " + row.measure(c)
+			}
 		}
 		fmt.Printf("| %s | %s | %s | %s |\n", row.title, ours, peer, bare)
 	}
