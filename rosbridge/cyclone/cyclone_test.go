@@ -49,8 +49,9 @@ func TestBadSettingsAreRefusedByName(t *testing.T) {
 		"ROS_DOMAIN_ID":                 "233",
 		"ROS_LOCALHOST_ONLY":            "yes",
 		"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCAL",
+		"ROS_SECURITY_STRATEGY":         "Enforce",
 	} {
-		_, err := readSettings(environment{name: value}.get, "jazzy")
+		_, err := readSettings(environment{name: value, "ROS_SECURITY_ENABLE": "true"}.get, "jazzy")
 		assert.ErrorContains(t, err, name)
 	}
 }

@@ -2,6 +2,11 @@
 #pragma once
 
 #include <dds/dds.h>
+#include <dds/version.h>
+
+#if DDS_VERSION_MAJOR != 0 || DDS_VERSION_MINOR != 10
+#error "The cyclone transport needs Cyclone DDS 0.10, as in Debian 12 and Ubuntu 24.04. Elsewhere, build with colcon."
+#endif
 
 #include "../native/bell.h"
 

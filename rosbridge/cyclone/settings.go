@@ -4,6 +4,7 @@ package cyclone
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"html"
 	"os"
@@ -25,6 +26,9 @@ func readSettings(getenv func(string) string, distro string) (settings, error) {
 	domain, err := strconv.ParseUint(text, 10, 32)
 	if err != nil || domain > maxDomain {
 		return settings{}, fmt.Errorf("ROS_DOMAIN_ID is %q, not a number from 0 to %d", text, maxDomain)
+	}
+	if getenv("ROS_SECURITY_ENABLE") == "true" && getenv("ROS_SECURITY_STRATEGY") == "Enforce" {
+		return settings{}, errors.New("ROS_SECURITY_STRATEGY is Enforce, and this Cyclone DDS build cannot use a keystore: build bt_executor with colcon")
 	}
 	config, err := discoveryConfig(getenv, distro)
 	if config != "" {

@@ -77,8 +77,8 @@ func exists(elem ...string) bool {
 
 // missing names what this machine lacks for the target, if anything.
 func (t Target) missing() string {
-	if t.Standalone && exec.Command("pkg-config", "--exists", "CycloneDDS").Run() != nil {
-		return "cyclonedds-dev and pkg-config are"
+	if t.Standalone && exec.Command("pkg-config", "--exists", "CycloneDDS >= 0.10", "CycloneDDS < 0.11").Run() != nil {
+		return "cyclonedds-dev 0.10 and pkg-config are"
 	}
 	if t.RMW == "" {
 		return ""

@@ -43,6 +43,16 @@ func TestCycloneIsANodeToROS(t *testing.T) {
 	})
 }
 
+func TestCycloneReadsTheTopicsOfFastDDS(t *testing.T) {
+	rostest.Each(t, rostest.Standalone(), func(t *testing.T, w *rostest.World) {
+		w.With("RMW_IMPLEMENTATION="+rostest.FastDDS).StartROS2("topic", "pub", "--rate", "20", "/chat", "std_msgs/msg/String", "data: hello")
+		w.Executor("run", w.File("tree.xml", `<root BTCPP_format="4"><BehaviorTree ID="Main"><Sequence>
+			<RosWaitForMessage type="std_msgs/msg/String" topic_name="/chat" message="{heard}"/>
+			<ScriptCondition code="heard.data == 'hello'"/>
+		</Sequence></BehaviorTree></root>`)).Succeed()
+	})
+}
+
 // These variables are set only inside a network namespace, where they decide nothing about confinement.
 func TestCycloneHonoursTheDiscoveryVariables(t *testing.T) {
 	rostest.Each(t, rostest.Standalone(), func(t *testing.T, w *rostest.World) {
