@@ -1,6 +1,7 @@
 package executor_test
 
 import (
+	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -96,4 +97,38 @@ func TestPauseHoldsLaterMissionsUntilNoneIsLeft(t *testing.T) {
 		w.execute("First", "")
 		assert.Equal(t, 1, w.robot.Moving())
 	})
+}
+
+func TestRandomOperatorNeverGetsTwoMotionsOrAnUnansweredGoal(t *testing.T) {
+	for seed := range uint64(150) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		policy := []string{"reject", "preempt", "queue"}[seed%3]
+		withPolicy(t, []string{"second_goal:=" + policy}, func(t *testing.T, w *world, first *action.Goal) {
+			goals := []*action.Goal{first}
+			for range 30 {
+				switch random.IntN(8) {
+				case 0, 1:
+					goals = append(goals, w.execute([]string{"First", "Second", "Absent"}[random.IntN(3)], ""))
+				case 2:
+					goals[random.IntN(len(goals))].Cancel()
+				case 3:
+					w.arrive()
+				case 4:
+					w.trigger("resume")
+				case 5:
+					w.trigger([]string{"pause", "stop"}[random.IntN(2)])
+					require.Zero(t, w.robot.Moving(), "seed %d", seed)
+				default:
+					w.Advance(time.Duration(random.IntN(700)) * time.Millisecond)
+				}
+				require.LessOrEqual(t, w.robot.Moving(), 1, "seed %d", seed)
+			}
+			w.executor.Close()
+			w.Advance(0)
+			require.Zero(t, w.robot.Moving(), "seed %d", seed)
+			for _, goal := range goals {
+				require.NotNil(t, goal.Outcome(), "seed %d", seed)
+			}
+		})
+	}
 }

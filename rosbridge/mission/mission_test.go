@@ -2,6 +2,7 @@ package mission_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"testing"
 	"testing/synctest"
@@ -11,7 +12,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bt_executor/bt"
+	"bt_executor/bt/blackboard"
 	"bt_executor/bt/btxml"
+	"bt_executor/bt/value"
 	"bt_executor/rosbridge/action"
 	"bt_executor/rosbridge/action/actiontest"
 	"bt_executor/rosbridge/mission"
@@ -126,4 +129,23 @@ func TestInputsTakeTheTypesOfTheirPorts(t *testing.T) {
 		_, err := mission.ParseAssignment(bad)
 		assert.Error(t, err, bad)
 	}
+}
+
+func FuzzPayload(f *testing.F) {
+	for _, seed := range []string{`{"": 1, "@": 2, "a.b": 3, "n.x[0]": 4, "@n": 5}`, "n: &a [*a]", "{<<: {n: 1}}", "? [1]\n: 2", "n: {1: .nan}", "n: !!binary aGk="} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, payload string) {
+		inputs, err := mission.ParsePayload(payload)
+		if err != nil {
+			return
+		}
+		board := blackboard.New(blackboard.NewShared())
+		require.NoError(t, board.Resolve("n").Declare(value.IntType))
+		for _, input := range inputs {
+			_ = input.Write(board) // may refuse, but not panic
+		}
+		_, err = json.Marshal(board.Snapshot())
+		require.NoError(t, err)
+	})
 }
