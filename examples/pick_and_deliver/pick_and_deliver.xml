@@ -2,7 +2,7 @@
   <BehaviorTree ID="PickAndDeliver">
     <ReactiveSequence>
       <RosTopicCondition name="battery_ok" type="sensor_msgs/msg/BatteryState" topic_name="battery"
-                         qos="sensor_data" test="message.percentage > 0.2" max_age_msec="3000"/>
+                         test="message.percentage > 0.2" max_age_msec="3000"/>
       <Sequence>
         <RosAction name="to_shelf" type="warehouse_interfaces/action/Drive" action_name="drive"
                    goal.station="shelf"/>

@@ -16,12 +16,21 @@ import (
 	"bt_executor/rosbridge/transport"
 )
 
+const (
+	// lookAround is how long publishers get to show their QoS. Subscribing blindly
+	// would make a best-effort one warn that it cannot be heard.
+	lookAround = 500 * time.Millisecond
+	// slack is how long the messages of a fast topic may wait to be taken together.
+	slack = 5 * time.Millisecond
+)
+
 // Feed follows one topic for as long as its node lives. It is safe for concurrent use.
 //
 // No single subscription suits every publisher: a reliable one does not hear a
 // best-effort publisher, and only a transient-local one is given a latched
-// message. So unless its QoS is fixed, a feed starts reliable and volatile, and
-// adds a subscription when it sees a publisher that needs one.
+// message. So unless its QoS is fixed, a feed subscribes once for each kind of
+// publisher that it sees. If it sees none, it waits with a reliable subscription,
+// so that one which publishes once and leaves is not missed.
 type Feed struct {
 	node    *rosbridge.Node
 	name    string
@@ -55,7 +64,9 @@ type Sample struct {
 // Open subscribes to a topic, whose name is already resolved.
 func Open(node *rosbridge.Node, name string, t *msgs.Type, qos QoS) (*Feed, error) {
 	f := &Feed{node: node, name: name, typ: t, qos: qos, opened: node.Steady().Now()}
-	if err := f.subscribe(qos.Profile()); err != nil {
+	if !qos.Fixed {
+		node.Steady().AfterFunc(lookAround, f.standBy)
+	} else if err := f.subscribe(qos.Profile()); err != nil {
 		return nil, fmt.Errorf("subscribing to %s: %w", name, err)
 	}
 	node.Transport().WatchGraph(f.adapt)
@@ -117,6 +128,9 @@ func (f *Feed) subscribe(profile transport.QoS) error {
 		f.echoes = newEchoes(f.Latest())
 		f.mu.Unlock()
 	}
+	if profile.Depth >= depth {
+		profile.Slack = slack
+	}
 	endpoint := transport.Endpoint{Name: f.name, Type: f.typ.Name(), QoS: profile}
 	_, err := f.node.Transport().Subscribe(endpoint, func(cdr []byte) {
 		f.receive(&Sample{Received: f.node.TreeClock().Now(), feed: f, via: via, cdr: cdr})
@@ -140,6 +154,17 @@ func (f *Feed) receive(s *Sample) {
 	}
 }
 
+func (f *Feed) standBy() {
+	f.adapting.Lock()
+	defer f.adapting.Unlock()
+	if _, closed := f.node.Transport().Publishers(f.name); closed != nil || len(f.profiles) > 0 {
+		return
+	}
+	if err := f.subscribe(f.qos.Profile()); err != nil {
+		f.report(err.Error())
+	}
+}
+
 // adapt looks at the publishers, and subscribes as they need or reports them.
 func (f *Feed) adapt() {
 	f.adapting.Lock()
@@ -151,7 +176,7 @@ func (f *Feed) adapt() {
 	trouble, latched := "", false
 	for _, p := range publishers {
 		latched = latched || p.QoS.TransientLocal
-		needed := transport.QoS{BestEffort: p.QoS.BestEffort, TransientLocal: p.QoS.TransientLocal, Depth: f.profiles[0].Depth}
+		needed := transport.QoS{BestEffort: p.QoS.BestEffort, TransientLocal: p.QoS.TransientLocal, Depth: f.qos.Profile().Depth}
 		switch {
 		case p.Type != f.typ.Name():
 			trouble = fmt.Sprintf("a publisher has the type %s, not %s", p.Type, f.typ.Name())

@@ -19,7 +19,7 @@ type QoS struct {
 }
 
 // depth is how many messages may wait to be taken, unless a port says otherwise.
-const depth = 32
+const depth = 100
 
 var qosWords = map[string]func(*QoS){
 	"auto":            func(q *QoS) { q.Fixed = false },

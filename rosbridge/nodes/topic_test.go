@@ -67,6 +67,16 @@ func TestALatchedMessageIsNeitherMissedNorForgotten(t *testing.T) {
 	assert.Equal(t, bt.Running, r.load(waitFor(`max_age_msec="0"`)).Run(time.Minute))
 }
 
+func TestAPublisherThatComesAndGoesIsHeard(t *testing.T) {
+	r := newRig(t)
+	h := r.load(waitFor(""))
+	require.Equal(t, bt.Running, h.Run(time.Second))
+	once, err := rosbridge.NewPublisher[string](r.peer, "level", number, transport.QoS{Depth: 1})
+	require.NoError(t, err)
+	require.NoError(t, once.Publish("{data: 1}"))
+	assert.Equal(t, bt.Success, h.Run(soon))
+}
+
 func TestSilenceIsExplained(t *testing.T) {
 	for want, setUp := range map[string]func(*rig){
 		"no message has arrived on /level":             func(*rig) {},
