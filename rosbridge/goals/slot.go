@@ -70,6 +70,9 @@ func (s *Slot) Replace(goal *msgs.Message) {
 	}
 }
 
+// Replacing reports whether a replacement waits for [Slot.Poll] to send it.
+func (s *Slot) Replacing() bool { return s.next != nil }
+
 func (s *Slot) promote() {
 	state, outcome := s.goal.State(), s.goal.Outcome()
 	if outcome == nil && state == action.Running || outcome != nil && outcome.Kind == action.Succeeded {

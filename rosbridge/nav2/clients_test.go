@@ -1,6 +1,7 @@
 package nav2_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -16,6 +17,7 @@ import (
 	"bt_executor/rosbridge/memory"
 	"bt_executor/rosbridge/mission"
 	"bt_executor/rosbridge/nav2/nav2test"
+	"bt_executor/rosbridge/transport"
 )
 
 func server(t *testing.T, w *world, name, actionType string, execute func(*action.ServerGoal)) *actiontest.Robot {
@@ -259,5 +261,29 @@ func TestALongPathCostsNothingWhileItIsUnchanged(t *testing.T) {
 		assert.Zero(t, testing.AllocsPerRun(100, tick))
 		require.NoError(t, tree.Close())
 		w.Advance(0)
+	})
+}
+
+func TestATreeThatOnlyWaitsRestsAndMissesNothing(t *testing.T) {
+	nav2test.Run(t, msgs.Jazzy, func(t *testing.T, w *world) {
+		w.Simulate()
+		choose := publisher(t, w, "controller_selector", "std_msgs/msg/String", transport.QoS{})
+		for guard, most := range map[string]int{"": 20, "<AlwaysSuccess/>": 300} {
+			before := len(w.Received("compute_path_to_pose"))
+			tree := build(t, w, `<RecoveryNode><PipelineSequence>`+guard+`
+				<ControllerSelector selected_controller="{id}" default_controller="a"/>
+				<RateController hz="1"><ComputePathToPose goal="{goal}" path="{path}"/></RateController>
+				<FollowPath path="{path}" controller_id="{id}"/>
+			</PipelineSequence><AlwaysFailure/></RecoveryNode>`, "goal", "-9;9;0")
+			m := w.Runner.Start(t.Context(), tree, mission.Options{RestPeriod: time.Hour})
+			w.Advance(2500 * time.Millisecond)
+			assert.Len(t, w.Received("compute_path_to_pose")[before:], 3)
+			choose("data: b" + strconv.Itoa(most))
+			goals := w.Received("follow_path")
+			assert.Equal(t, "b"+strconv.Itoa(most), field(t, goals[len(goals)-1], "controller_id"))
+			m.Stop(assert.AnError)
+			m.Wait()
+			assert.InDelta(t, most, tree.Ticks(), float64(most)*0.6)
+		}
 	})
 }

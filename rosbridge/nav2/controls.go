@@ -2,6 +2,7 @@ package nav2
 
 import (
 	"fmt"
+	"slices"
 
 	"bt_executor/bt"
 )
@@ -45,6 +46,15 @@ func (p *pipelineSequence) Tick(n *bt.Node) (bt.Status, error) {
 		}
 	}
 	return result, nil
+}
+
+// Rests is false while there is a child that has ended and yet has something to
+// do on each tick, as a condition has.
+func (p *pipelineSequence) Rests(n *bt.Node) bool {
+	return !slices.ContainsFunc(n.Children()[:p.mark], func(child *bt.Node) bool {
+		s, isSelector := child.Behavior().(*selector)
+		return child.Status() != bt.Running && (!isSelector || !s.settled(child))
+	})
 }
 
 // roundsPerTick bounds the retries of instant children in one tick, so that a
@@ -100,6 +110,8 @@ func (r *recoveryNode) Tick(n *bt.Node) (bt.Status, error) {
 }
 
 func (r *recoveryNode) Halt(*bt.Node) { r.recovering, r.spent = false, 0 }
+
+func (r *recoveryNode) Rests(*bt.Node) bool { return r.Retries.Key() == "" }
 
 func (r *recoveryNode) Details(*bt.Node) []bt.Detail {
 	return []bt.Detail{{Name: "retries spent", Value: int(r.spent)}}

@@ -53,8 +53,13 @@ func (r *rateController) Tick(n *bt.Node) (bt.Status, error) {
 	if status == bt.Success {
 		r.since = n.Tree().Now()
 	}
+	if n.Child().Status() == bt.Idle {
+		n.WakeAt(r.since + r.period)
+	}
 	return status, nil
 }
+
+func (*rateController) Rests(*bt.Node) bool { return true }
 
 type distanceController struct {
 	Distance bt.In[float64] `port:"distance" default:"1" doc:"Metres in a straight line from where the child last succeeded."`

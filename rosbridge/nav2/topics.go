@@ -85,7 +85,11 @@ func selectorSpec(lib *library, id, what string) *bt.Spec {
 				fallback: bt.Input[string](c, fallback), topic: bt.Input[string](c, "topic_name"), selected: bt.Output[string](c, selected),
 				named: latest[struct{ Data string }]{lib: lib, typeName: "std_msgs/msg/String"},
 			}
-			return s, s.named.followEarly(s.topic)
+			err := s.named.followEarly(s.topic)
+			if tree := c.Tree(); err == nil && s.topic.Key() == "" {
+				c.OnClose(s.named.feed.Watch(func(*feed.Sample) { tree.Wake() }))
+			}
+			return s, err
 		},
 	}
 }
@@ -94,6 +98,11 @@ type selector struct {
 	fallback, topic *bt.In[string]
 	selected        *bt.Out[string]
 	named           latest[struct{ Data string }]
+}
+
+// settled reports whether the node's choice can change only by a message, which wakes the tree.
+func (s *selector) settled(n *bt.Node) bool {
+	return n.Status() == bt.Success && s.topic.Key() == "" && s.fallback.Key() == ""
 }
 
 func (s *selector) Tick(n *bt.Node) (bt.Status, error) {

@@ -57,7 +57,7 @@ type parameters struct {
 	options  []options // for each of kinds
 
 	names, plugins, searchDirectories, errorKeys param.Param[[]string]
-	loopDuration                                 param.Param[int64]
+	loopDuration, restDuration                   param.Param[int64]
 	heartbeatPeriod, resultTimeout               param.Param[float64]
 	autostart, alwaysReload, logIdle, crossOver  param.Param[bool]
 }
@@ -88,6 +88,10 @@ func declareParameters(store *param.Store, profile nav2.Profile) parameters {
 		errorKeys: declare(store, errorKeys, profile.ErrorKeys, "The keys from which a result takes its error code."),
 		loopDuration: param.Declare(store, param.Spec[int64]{
 			Name: "bt_loop_duration", Default: 10, Min: 1, Max: 60_000, Doc: "The longest time between two ticks, in ms.",
+		}),
+		restDuration: param.Declare(store, param.Spec[int64]{
+			Name: "bt_rest_duration", Default: 50, Min: 1, Max: 60_000,
+			Doc: "The time between two ticks, and so between two feedback messages, while the tree only waits, in ms.",
 		}),
 		heartbeatPeriod: declare(store, "bond_heartbeat_period", profile.HeartbeatPeriod, "Seconds between the bond's heartbeats; 0 for no bond."),
 		resultTimeout:   declare(store, "action_server_result_timeout", 900.0, "For how many seconds a result is kept."),

@@ -48,7 +48,7 @@ func TestClearRoad(t *testing.T) {
 		assert.InDelta(r.t, 2, f.CurrentPose.Pose.Position.Y, 0.3)
 		assert.InDelta(r.t, 6, f.DistanceRemaining, 0.3)
 		assert.InDelta(r.t, 3, f.EstimatedTimeRemaining.Seconds(), 0.3)
-		assert.InDelta(r.t, 1, f.NavigationTime.Seconds(), 0.02)
+		assert.InDelta(r.t, 1, f.NavigationTime.Seconds(), 0.06)
 
 		end := r.arrives(goal, at(0, 8))
 		assert.Zero(r.t, end.ErrorCode)

@@ -34,8 +34,9 @@ func startTrip(n *Navigator, tree *bt.Tree, r *request) (*trip, error) {
 		return nil, errors.Join(err, tree.Close())
 	}
 	t.mission = n.runner.Start(context.Background(), tree, mission.Options{
-		Period:   time.Duration(n.params.loopDuration.Get()) * time.Millisecond,
-		Watchers: []mission.Watcher{t.watch, n.logChanges},
+		Period:     time.Duration(n.params.loopDuration.Get()) * time.Millisecond,
+		RestPeriod: time.Duration(n.params.restDuration.Get()) * time.Millisecond,
+		Watchers:   []mission.Watcher{t.watch, n.logChanges},
 	})
 	return t, nil
 }

@@ -137,8 +137,16 @@ func (a *actionNode) hear() error {
 	return a.hooks.Feedback(feedback)
 }
 
-// Rests is true unless the node follows its inputs or its feedback: the goal's end wakes the tree.
-func (a *actionNode) Rests(*bt.Node) bool { return !a.resend && !a.listens() }
+// Rests is true unless the node follows its feedback or has a changed input to
+// send: the goal's end wakes the tree.
+func (a *actionNode) Rests(*bt.Node) bool {
+	if a.resend {
+		if given, _ := a.request.Current(); given != a.given || a.Replacing() {
+			return false
+		}
+	}
+	return !a.listens()
+}
 
 func (a *actionNode) listens() bool { return a.feedback.Any() || a.hooks.Feedback != nil }
 

@@ -111,7 +111,7 @@ func TestSendsWhatBtNavigatorSends(t *testing.T) {
 		s := nav2stack.Start(t, w)
 		stock := map[string][]string{}
 		for _, navigator := range []nav2stack.Navigator{nav2stack.Stock, nav2stack.Ours} {
-			process := s.StartNavigator(navigator)
+			process, _ := s.StartNavigator(navigator)
 			manager := s.Manage("bt_navigator")
 			for _, scenario := range scenarios {
 				sent := scenario.run(t, s)

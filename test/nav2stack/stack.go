@@ -8,6 +8,7 @@ package nav2stack
 import (
 	"bytes"
 	"net/rpc"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -90,9 +91,13 @@ func (s *Stack) writeMap() string {
 		", resolution: 0.05, origin: [0, 0, 0], negate: 0, occupied_thresh: 0.65, free_thresh: 0.196}")
 }
 
-func (s *Stack) start(pkg, program string, args ...string) *rostest.Process {
+func (s *Stack) command(pkg, program string, args ...string) *exec.Cmd {
 	path := filepath.Join(s.world.Prefix(), "lib", pkg, program)
-	return s.world.Start(path, append([]string{"--ros-args", "--params-file", s.params}, args...)...)
+	return s.world.Command(path, append([]string{"--ros-args", "--params-file", s.params}, args...)...)
+}
+
+func (s *Stack) start(pkg, program string, args ...string) *rostest.Process {
+	return s.world.StartCommand(s.command(pkg, program, args...))
 }
 
 // Manage starts a stock lifecycle manager, named "manage_" and the first node,
@@ -102,12 +107,15 @@ func (s *Stack) Manage(nodes ...string) *rostest.Process {
 		"-p", "autostart:=true", "-p", "node_names:=["+strings.Join(nodes, ",")+"]").Await("Managed nodes are active")
 }
 
-// StartNavigator starts a navigator, unconfigured, with further ROS arguments.
-func (s *Stack) StartNavigator(n Navigator, args ...string) *rostest.Process {
-	if n == Stock {
-		return s.start("nav2_bt_navigator", "bt_navigator", args...)
+// StartNavigator starts a navigator, unconfigured, with further ROS arguments. The
+// time is that of its start, after any build.
+func (s *Stack) StartNavigator(n Navigator, args ...string) (*rostest.Process, time.Time) {
+	cmd := s.command("nav2_bt_navigator", "bt_navigator", args...)
+	if n == Ours {
+		cmd = s.world.ExecutorCommand(append([]string{"navigator"}, cmd.Args[1:]...)...)
 	}
-	return s.world.Executor(append([]string{"navigator", "--ros-args", "--params-file", s.params}, args...)...)
+	began := time.Now()
+	return s.world.StartCommand(cmd), began
 }
 
 func call[Result any](s *Stack, method string, argument any) Result {

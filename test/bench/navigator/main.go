@@ -59,8 +59,7 @@ func measure(s *nav2stack.Stack, navigator nav2stack.Navigator) figures {
 		s.AwaitGone()
 	}
 	for range *starts {
-		began := time.Now()
-		process := s.StartNavigator(navigator, "-p", "wait_for_service_timeout:=1000")
+		process, began := s.StartNavigator(navigator, "-p", "wait_for_service_timeout:=1000")
 		if active := s.Activate(); active.IsZero() {
 			f.failedStarts++
 		} else {
@@ -69,7 +68,7 @@ func measure(s *nav2stack.Stack, navigator nav2stack.Navigator) figures {
 		stop(process)
 	}
 
-	process := s.StartNavigator(navigator)
+	process, _ := s.StartNavigator(navigator)
 	defer stop(process)
 	defer s.Manage("bt_navigator").Kill()
 	for range *goals {
