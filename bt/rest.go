@@ -23,8 +23,10 @@ func (n *Node) rests() bool {
 // onlyWaits is false for a count that comes from the blackboard, since each tick reads it anew.
 func (n *Node) onlyWaits() bool {
 	switch b := n.Behavior().(type) {
-	case *series, *translate, *runOnce, *ifThenElse, *timeout, *delay, *sleep, passThrough:
+	case *series, *runOnce, *ifThenElse, *timeout, *delay, *sleep, passThrough:
 		return true
+	case *translate: // KeepRunningUntilFailure polls a child that ends at once
+		return n.Child().status == Running
 	case *repeat:
 		return b.Cycles.Key() == ""
 	case *retry:

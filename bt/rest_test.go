@@ -16,13 +16,15 @@ import (
 func TestOnlyATreeThatMerelyWaitsIsTickedAtTheRestPeriod(t *testing.T) {
 	const sleep = `<Sleep msec="995"/>`
 	for body, rests := range map[string]bool{
-		`<Sequence><Script code="n:=1"/><Repeat num_cycles="{n}">` + sleep + `</Repeat></Sequence>`: false,
-		`<Timeout msec="5000"><Parallel>` + sleep + `<AlwaysSuccess/></Parallel></Timeout>`:         true,
-		`<Repeat num_cycles="1"><Fallback><AlwaysFailure/>` + sleep + `</Fallback></Repeat>`:        true,
-		`<ReactiveSequence><AlwaysSuccess/>` + sleep + `</ReactiveSequence>`:                        false,
-		`<Sequence _while="true">` + sleep + `</Sequence>`:                                          false,
-		`<Parallel success_count="1"><AlwaysSuccess _skipIf="true"/>` + sleep + `</Parallel>`:       false,
-		`<Parallel success_count="1"><Sequence><Polled/></Sequence>` + sleep + `</Parallel>`:        false,
+		`<Sequence><Script code="n:=1"/><Repeat num_cycles="{n}">` + sleep + `</Repeat></Sequence>`:                               false,
+		`<Timeout msec="5000"><Parallel>` + sleep + `<AlwaysSuccess/></Parallel></Timeout>`:                                       true,
+		`<Repeat num_cycles="1"><Fallback><AlwaysFailure/>` + sleep + `</Fallback></Repeat>`:                                      true,
+		`<ReactiveSequence><AlwaysSuccess/>` + sleep + `</ReactiveSequence>`:                                                      false,
+		`<Sequence _while="true">` + sleep + `</Sequence>`:                                                                        false,
+		`<Parallel success_count="1"><AlwaysSuccess _skipIf="true"/>` + sleep + `</Parallel>`:                                     false,
+		`<Parallel success_count="1"><Sequence><Polled/></Sequence>` + sleep + `</Parallel>`:                                      false,
+		`<Parallel success_count="1"><KeepRunningUntilFailure><AlwaysSuccess/></KeepRunningUntilFailure>` + sleep + `</Parallel>`: false,
+		`<Delay delay_msec="995"><AlwaysSuccess/></Delay>`:                                                                        true,
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			registry := bt.NewRegistry()
