@@ -2,6 +2,9 @@ package cli
 
 import (
 	"context"
+	"os"
+	"runtime"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -20,6 +23,7 @@ It waits for Nav2's lifecycle manager, unless autostart_node is set.`,
   ros2 launch bt_executor nav2.launch.py params_file:=nav2_params.yaml`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) (err error) {
+			economize()
 			s, err := a.online(navigator.Name, nil)
 			if err != nil {
 				return err
@@ -38,4 +42,16 @@ It waits for Nav2's lifecycle manager, unless autostart_node is set.`,
 	}
 	watchers.addFlags(cmd)
 	return cmd
+}
+
+// economize suits Go's runtime to a process that runs one small tree at a time,
+// unless the environment says otherwise. With one processor no second thread is
+// woken to look for work each time a message comes.
+func economize() {
+	if os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(1)
+	}
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(40)
+	}
 }
