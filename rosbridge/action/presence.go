@@ -44,6 +44,9 @@ func (c *Client) graphChanged() {
 func (c *Client) refresh() {
 	wasReady := c.ready
 	c.stale = false
+	if wasReady && len(c.servers) > 0 && c.status.Matched() > 0 && slices.Equal(c.servers, c.publishers()) {
+		return // most changes of the graph are about others, and a full look costs far more
+	}
 	c.ready, c.unreachable = c.matched()
 	restarted := c.ready && c.noteServers()
 	switch {
@@ -70,15 +73,19 @@ func (c *Client) matched() (bool, error) {
 	return c.status.Matched() > 0 && c.feedback.Matched() > 0, nil
 }
 
-// noteServers reports whether a server has followed the one that was known. A
-// killed server stays on the graph for seconds, and for good if it respawns, so
-// only the identity of its publisher tells.
+// publishers identifies the action's servers. A killed server stays on the graph
+// for seconds, and for good if it respawns: only its publisher's identity tells.
+func (c *Client) publishers() []transport.Peer {
+	servers, _ := c.owner.transport.Publishers(c.name + statusSuffix) // an error lists none, which proves nothing
+	return servers
+}
+
+// noteServers reports whether a server has followed the one that was known.
 func (c *Client) noteServers() bool {
-	servers, err := c.owner.transport.Publishers(c.name + statusSuffix)
-	if err != nil || len(servers) == 0 {
+	known, servers := c.servers, c.publishers()
+	if len(servers) == 0 {
 		return false
 	}
-	known := c.servers
 	c.servers = servers
 	isNew := func(s transport.Peer) bool {
 		return !slices.ContainsFunc(known, func(k transport.Peer) bool { return k.GID == s.GID })
