@@ -2,6 +2,7 @@ package faults
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -60,9 +61,13 @@ func (s site) robot(ackMS, stopMS int, actions ...string) *rostest.Process {
 	case "rclpy":
 		return s.Python("testdata/robot.py", args...).Await("ready")
 	case "rclcpp":
-		return s.Start(s.Compile("testdata/robot.cpp", "rclcpp", "rclcpp_action", "example_interfaces"), args...).Await("ready")
+		return s.Start(s.compile("robot"), args...).Await("ready")
 	}
 	return s.Start(s.GoBuild("./test/faults/robot"), args...).Await("ready")
+}
+
+func (s site) compile(program string) string {
+	return s.Compile("testdata/"+program+".cpp", "rclcpp", "rclcpp_action", "example_interfaces")
 }
 
 // arguments run a tree under a node name, with waits that outlast a loaded machine.
@@ -89,7 +94,7 @@ func story(robot *rostest.Process, actions ...string) string {
 	var events []string
 	for line := range strings.Lines(robot.Output()) {
 		var event, action string
-		if _, err := fmt.Sscanln(line, &event, &action); err == nil && strings.Contains(" "+strings.Join(actions, " ")+" ", " "+action+" ") {
+		if _, err := fmt.Sscanln(line, &event, &action); err == nil && slices.Contains(actions, action) {
 			events = append(events, event+" "+action)
 		}
 	}
