@@ -117,7 +117,7 @@ func (r *run) timeline(_ context.Context, q *query) any {
 	const maxColumns = 8192
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	now := r.length()
+	now := q.time("now", r.length())
 	window := history.Window{From: q.time("from", 0), Columns: int(q.number("columns", 100, 1, maxColumns))}
 	window.To = max(q.time("to", now), window.From+1)
 	rows := map[int]string{}

@@ -112,9 +112,18 @@ func (s *Server) allRuns() []*run {
 // Linger gives the pages that are open, if any, a moment to fetch the last state,
 // which they go on showing once the server has closed.
 func (s *Server) Linger() {
-	if viewed := s.viewed.Load(); viewed != nil && time.Since(*viewed) < lastLook {
-		time.Sleep(lastLook)
+	if viewed := s.viewed.Load(); viewed == nil || time.Since(*viewed) > lastLook {
+		return
 	}
+	var wait time.Duration
+	for _, r := range s.allRuns() {
+		ago := time.Duration(0)
+		if ending := r.ending.Load(); ending != nil {
+			ago = time.Since(r.start) - ending.At
+		}
+		wait = max(wait, lastLook-ago)
+	}
+	time.Sleep(wait)
 }
 
 // Close stops serving at once.

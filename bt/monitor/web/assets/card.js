@@ -27,10 +27,10 @@ export function measureCard(node) {
     titleIndent + Math.max(measure(node.title, fonts.title, widest), measure(subtitle(node) ?? "", fonts.small, widest)),
     ...lines.map((port) => padding + measure(portText(port), fonts.port, widest)),
   );
-  const narrowest = node.icon === "parallel" || (isLeaf && lines.length > 0) ? 200 : hasGauge || isLeaf ? 160 : 0;
+  const narrowest = node.icon === "parallel" || (isLeaf && lines.length > 0) ? 196 : hasGauge || isLeaf ? 160 : 0;
   node.w = 2 * Math.ceil(clamp(wanted + padding + 3, narrowest, widest) / 2);
   const body = lines.length * lineHeight + (hasGauge ? gaugeHeight : isLeaf ? newsHeight : 0);
-  node.h = 2 * Math.ceil((heading + (body && body + 5)) / 2);
+  node.h = 2 * Math.ceil((heading + (body ? body + 5 : node.name ? 4 : 0)) / 2);
 }
 
 /** Paints a card with its top left corner at the origin. */
@@ -47,7 +47,7 @@ export function paintCard(g, view, node, withText) {
   let y = heading;
   const width = node.w - 2 * padding;
   for (const { name, value } of node.portLines ? ports(view, node).slice(0, node.portLines) : []) {
-    const indent = name ? write(g, `${name} `, padding, y + 8, fonts.port, theme.muted, width * 0.7) : 0;
+    const indent = name ? write(g, `${name} `, padding, y + 8, fonts.port, theme.muted, Math.max(width * 0.6, width - measure(value, fonts.port, width))) : 0;
     write(g, value, padding + indent, y + 8, fonts.port, look.fresh ? theme.text : theme.muted, width - indent);
     y += lineHeight;
   }

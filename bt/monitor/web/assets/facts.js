@@ -56,8 +56,10 @@ export function news(view, node) {
       return word;
     case "R":
       return feedback(view, node) ?? detail(view, node, "state")?.text ?? `${word} for ${duration(took)}`;
-    case "F":
-      if (view.reason(node)) return view.reason(node);
+    case "F": {
+      const reason = view.reason(node), server = `${ports(view, node)[0]?.value} `; // which the card already names
+      if (reason) return reason.startsWith(server) ? reason.slice(server.length).replace(/ the goal\b/, "") : reason;
+    }
   }
   return took > 0 ? `${word} after ${duration(took)}` : word;
 }

@@ -1,7 +1,7 @@
 // The side of the page: the selected node, and the blackboards that it can see.
 
 import { $, h, patch } from "./dom.js";
-import { duration, looks, valueText } from "./words.js";
+import { duration, looks, preview, valueText } from "./words.js";
 
 const row = (tag, name, text) => h(tag, "field", h("span", "", name), h("span", "", text));
 
@@ -10,9 +10,10 @@ function keyed(element, key) {
   return element;
 }
 
-function fieldElement(field) {
-  if (!field.parts) return row("div", field.name, valueText(field));
-  const element = h("details", "", row("summary", field.name, field.text), h("div", "", ...field.parts.map(fieldElement)));
+/** Numbers are rounded in feedback, which flickers, and exact elsewhere. */
+function fieldElement(field, rounded = field.name === "feedback" || field.seconds !== undefined) {
+  if (!field.parts) return row("div", field.name, rounded ? valueText(field) : field.text);
+  const element = h("details", "", row("summary", field.name, preview(field)), h("div", "", ...field.parts.map((part) => fieldElement(part, rounded))));
   element.open = field.name === "feedback";
   return keyed(element, field.name);
 }
@@ -37,7 +38,7 @@ function nodeElements(view) {
     h("div", "heading", h("h3", "", node.title), pill),
     h("p", "aside-note", [node.name ? node.type : node.kind, place].filter(Boolean).join(" · ")),
     reason && h("p", "reason", tone === "failure" || view.decisive() === node ? reason : `Last failure: ${reason}`),
-    group("Now", view.detailsOf(node).map(fieldElement)),
+    group("Now", view.detailsOf(node).filter(({ name }) => name !== "state" || tone === "running").map((field) => fieldElement(field))),
     group("Ports", node.attrs.map(({ name, value }) => row("div", name, value))),
     group("In this mission", view.frame.tally ? totals(view.frame.tally) : []),
   ].filter(Boolean);
@@ -51,7 +52,7 @@ function boardElements(view) {
   if (boards.length === 0) return note("Empty.");
   return [h("h2", "", "Blackboard"), ...boards.map((board) => {
     const name = view.boards.length > 1 && h("p", "aside-note", board.name);
-    return keyed(h("div", "", name, ...board.parts.map(fieldElement)), board.name);
+    return keyed(h("div", "", name, ...board.parts.map((field) => fieldElement(field))), board.name);
   })];
 }
 

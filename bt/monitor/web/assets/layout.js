@@ -4,35 +4,49 @@ const margin = 24;
 
 /** The names of a card's place and size along the direction of growth and across it. */
 export const axes = {
-  down: { along: "y", length: "h", across: "x", breadth: "w", levelGap: 40, siblingGap: 16 },
-  right: { along: "x", length: "w", across: "y", breadth: "h", levelGap: 48, siblingGap: 12 },
+  down: { along: "y", length: "h", across: "x", breadth: "w", levelGap: 36, siblingGap: 14 },
+  right: { along: "x", length: "w", across: "y", breadth: "h", levelGap: 52, siblingGap: 12 },
 };
 
 export const childrenShown = (node) => (node.folded ? [] : node.children);
 
+/**
+ * Pushes subtrees together until they touch on some level. An outline is how far a
+ * subtree reaches to each side of its root's middle, for each level from the root down.
+ */
+function pack(outlines, gap) {
+  const low = [], high = [];
+  const middles = outlines.map((outline) => {
+    let middle = 0;
+    for (let level = 0; level < Math.min(high.length, outline.low.length); level++) {
+      middle = Math.max(middle, high[level] + gap - outline.low[level]);
+    }
+    outline.low.forEach((edge, level) => (low[level] ??= middle + edge));
+    outline.high.forEach((edge, level) => (high[level] = middle + edge));
+    return middle;
+  });
+  return { middles, low, high };
+}
+
 /** Sets x and y on cards that have w and h, and returns the size of the whole. */
 export function layOut(shown, { along, length, across, breadth, levelGap, siblingGap }) {
-  const together = (nodes) => nodes.reduce((sum, node) => sum + node.band + siblingGap, -siblingGap);
-  const middle = (node) => node[across] + node[breadth] / 2;
-  const upwards = shown.toReversed(), [root] = shown;
+  const [root] = shown, outlines = new Map(), offsets = new Map(), levels = [];
+  for (const node of shown.toReversed()) {
+    const children = childrenShown(node), { middles, low, high } = pack(children.map((child) => outlines.get(child)), siblingGap);
+    const middle = middles.at(-1) / 2, half = node[breadth] / 2, shift = (edge) => edge - middle;
+    children.forEach((child, i) => {
+      offsets.set(child, shift(middles[i]));
+      outlines.delete(child);
+    });
+    outlines.set(node, { low: [-half, ...low.map(shift)], high: [half, ...high.map(shift)] });
+    levels[node.depth] = Math.max(levels[node.depth] ?? 0, node[length]);
+  }
 
-  // Each node has a band to itself, which its children share.
-  for (const node of upwards) node.band = Math.max(node[breadth], together(childrenShown(node)));
-  let end = 0;
-  root.bandStart = root[along] = margin;
+  const low = Math.min(...outlines.get(root).low), high = Math.max(...outlines.get(root).high);
   for (const node of shown) {
-    let start = node.bandStart + (node.band - together(childrenShown(node))) / 2;
-    for (const child of childrenShown(node)) {
-      child.bandStart = start;
-      child[along] = node[along] + node[length] + levelGap;
-      start += child.band + siblingGap;
-    }
-    end = Math.max(end, node[along] + node[length]);
+    const { parent } = node, middle = parent ? parent[across] + parent[breadth] / 2 + offsets.get(node) : margin - low;
+    node[across] = middle - node[breadth] / 2;
+    node[along] = parent ? parent[along] + levels[parent.depth] + levelGap : margin;
   }
-  for (const node of upwards) {
-    const children = childrenShown(node), last = children.length - 1;
-    const centred = last < 0 ? 0 : (middle(children[last >> 1]) + middle(children[(last + 1) >> 1]) - node[breadth]) / 2;
-    node[across] = Math.min(Math.max(centred, node.bandStart), node.bandStart + node.band - node[breadth]);
-  }
-  return { [length]: end + margin, [breadth]: root.band + 2 * margin };
+  return { [length]: levels.reduce((sum, level) => sum + level + levelGap, 2 * margin - levelGap), [breadth]: high - low + 2 * margin };
 }

@@ -27,10 +27,15 @@ function paintFloor(g, { bounds: [left, bottom, right, top], walls, robots }, { 
     g.arc(...at(...way.at(-1)), 3.5, 0, 2 * Math.PI);
     g.stroke();
   }
-  for (const robot of robots) paintRobot(g, robot, ...at(robot.x, robot.y));
+  const places = robots.map((robot) => at(robot.x, robot.y));
+  robots.forEach((robot, i) => {
+    const [x, y] = places[i], crowded = places.some(([a, b]) => x - a > 3 && x - a < 36 && Math.abs(y - b) < 18);
+    paintRobot(g, robot, x, y, crowded ? 1 : -1);
+  });
 }
 
-function paintRobot(g, { name, yaw, way, blocked }, x, y) {
+/** The name goes to the left if side is -1, and to the right if it is 1. */
+function paintRobot(g, { name, yaw, way, blocked }, x, y, side) {
   const colour = blocked ? theme.failure : way ? theme.running : theme.muted;
   g.save();
   g.translate(x, y);
@@ -39,8 +44,8 @@ function paintRobot(g, { name, yaw, way, blocked }, x, y) {
   g.fillStyle = colour;
   g.fill(new Path2D("M6.5 0L-4.5 -4.8L-2.2 0L-4.5 4.8z"));
   g.restore();
-  g.textAlign = "right";
-  write(g, name, x - 11, y, `600 10.5px ${theme.sans}`, theme.text, 70);
+  g.textAlign = side < 0 ? "right" : "left";
+  write(g, name, x + 11 * side, y, `600 10.5px ${theme.sans}`, theme.text, 70);
 }
 
 export function showMap(view) {

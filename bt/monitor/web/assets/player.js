@@ -44,7 +44,7 @@ export function showPlayer(view) {
   view.on("run", () => (playing = false));
   view.on("frame", () => {
     const { at, length, ending } = view.frame, share = length > 0 ? (view.at ?? at) / length : 1;
-    setText($("clock"), `${clock(at, view.at === null && !ending ? 1 : 3)} / ${clock(length, 1)}`);
+    setText($("clock"), view.at === null && !ending ? clock(at, 1) : `${clock(at, 3)} / ${clock(length, ending ? 3 : 1)}`);
     $("scrubber").value = share;
     $("scrubber").style.setProperty("--played", `${100 * share}%`);
     setIcon($("play"), playing || (view.at === null && !ending) ? "pause" : "play");

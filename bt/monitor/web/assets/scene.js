@@ -2,11 +2,12 @@
 
 import { legible } from "./camera.js";
 import { paintCard, paintKnob } from "./card.js";
+import { clamp } from "./dom.js";
 import { childrenShown } from "./layout.js";
 import { fade, theme } from "./surface.js";
 import { looks } from "./words.js";
 
-const readable = 0.45;
+export const readable = 0.45;
 
 export const overlaps = (a, b) => a.x < b.x + b.w && b.x < a.x + a.w && a.y < b.y + b.h && b.y < a.y + a.h;
 
@@ -43,11 +44,12 @@ function paintEdges(g, view, seen, axes) {
   const low = seen[across] - levelGap, high = seen[across] + seen[breadth] + levelGap;
   const paths = { edge: new Path2D(), skipped: new Path2D(), halted: new Path2D(), success: new Path2D(), failure: new Path2D(), running: new Path2D() };
   for (const node of view.tree.shown) {
-    if (node.bandStart > high || node.bandStart + node.band < low) continue;
-    const start = outlet(node, axes), from = Math.min(Math.max(start[across], low), high), bend = start[along] + levelGap / 2;
+    const children = childrenShown(node), first = children[0], last = children.at(-1);
+    if (!first || first[across] > high || last[across] + last[breadth] < low) continue;
+    const start = outlet(node, axes), from = clamp(start[across], low, high), bend = first[along] - levelGap / 2;
     const drawn = new Set(); // edges that leave the screen on one side all look alike
-    for (const child of childrenShown(node)) {
-      const to = Math.min(Math.max(child[across] + child[breadth] / 2, low), high);
+    for (const child of children) {
+      const to = clamp(child[across] + child[breadth] / 2, low, high);
       const look = looks[view.letter(child)], tone = look.fresh ? look.tone : "edge", path = paths[tone];
       if (to === low || to === high) {
         if (drawn.has(tone + to)) continue;
@@ -80,7 +82,7 @@ function paintFromAfar(g, view, { offset, scale }, inSight, axes) {
     const children = childrenShown(node), first = children[0], last = children.at(-1);
     if (!first || (last[across] - first[across]) * scale[across] < 3) continue;
     const trunk = {
-      [along]: node[along] + node[length] + levelGap / 2, [length]: 1,
+      [along]: first[along] - levelGap / 2, [length]: 1,
       [across]: first[across] + first[breadth] / 2, [breadth]: last[across] + (last[breadth] - first[breadth]) / 2 - first[across],
     };
     g.fillRect(...box(trunk.x, trunk.y, trunk.w, trunk.h));
@@ -88,7 +90,7 @@ function paintFromAfar(g, view, { offset, scale }, inSight, axes) {
   const layers = Map.groupBy(inSight, (node) => view.letter(node));
   for (const letter of ".kshfKSHFR") {
     const { tone, fresh } = looks[letter], painted = new Set();
-    g.fillStyle = fresh === false ? fade(theme[tone], 0.4) : theme[tone];
+    g.fillStyle = fade(theme[tone], fresh === false ? 0.35 : 0.8);
     for (const { x, y, w, h } of layers.get(letter) ?? []) {
       const pixels = box(x, y, w, h), key = pixels[0] * 65536 + pixels[1];
       if (!painted.has(key)) g.fillRect(...pixels);

@@ -4,7 +4,7 @@ import { Camera } from "./camera.js";
 import { knob, measureCard } from "./card.js";
 import { $, onDrag, setText } from "./dom.js";
 import { axes, layOut } from "./layout.js";
-import { outlet, overlaps, paintScene } from "./scene.js";
+import { outlet, overlaps, paintScene, readable } from "./scene.js";
 import { Surface } from "./surface.js";
 
 /** The least scale at which a node is shown on purpose. */
@@ -48,7 +48,7 @@ export class Stage {
     this.#axes = down >= Math.min(right, 0.9) ? axes.down : axes.right;
     this.#layOut();
     camera.untouched = true;
-    camera.centre(tree.root, camera.fitting() < 0.45 ? comfortable : camera.fitting());
+    camera.centre(tree.root, camera.fitting() < readable ? comfortable : camera.fitting());
     camera.fill();
   }
 
@@ -72,7 +72,7 @@ export class Stage {
     const unfolded = this.view.tree.reveal(node), seen = this.camera.window();
     if (unfolded) this.#layOut();
     const inner = { x: seen.x + node.w, y: seen.y + node.h, w: seen.w - 2 * node.w, h: seen.h - 2 * node.h };
-    if (!unfolded && overlaps(node, inner) && this.camera.zoom >= 0.45) return;
+    if (!unfolded && overlaps(node, inner) && this.camera.zoom >= readable) return;
     this.camera.centre(node, Math.max(this.camera.zoom, comfortable));
     this.camera.fill();
     this.camera.untouched = false;

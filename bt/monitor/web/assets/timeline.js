@@ -77,9 +77,9 @@ export class Timeline {
   async #refresh() {
     if (!this.view.run || !this.view.connected) return;
     const { from, span } = this.#stretch(), nodes = this.#inSight().nodes.map((node) => node.uid).join();
-    const query = { from, to: from + span, columns: this.#columns, nodes }, key = JSON.stringify([query, this.view.frame.length]);
+    const now = this.view.frame.length, query = { from, to: from + span, now, columns: this.#columns, nodes }, key = JSON.stringify(query);
     if (key === this.#bars?.key) return;
-    this.#bars = { from, span, key, letters: await ask(this.view, "timeline", query) };
+    this.#bars = { from, span, now, key, letters: await ask(this.view, "timeline", query) };
     this.surface.repaint();
   }
 
@@ -130,7 +130,7 @@ export class Timeline {
       g.textAlign = xOf(time) > width - 40 ? "right" : "center";
       write(g, clock(time, decimals), xOf(time), 13, `10.5px ${theme.mono}`, theme.muted);
     }
-    const x = xOf(view.frame.at);
+    const x = xOf(view.at === null ? this.#bars.now : view.frame.at);
     if (x >= left && x <= width) fillRound(g, x - 0.75, axisHeight - 3, 1.5, height, 1, theme.text);
   }
 }

@@ -30,9 +30,20 @@ export function clock(time, decimals) {
   return hours ? `${hours}:${String(minutes).padStart(2, "0")}:${seconds}` : `${minutes}:${seconds}`;
 }
 
+/** A few words on a message that is folded: its time, its place, or how long it is. */
+export function preview({ text, parts }) {
+  const part = (name) => parts.find((p) => p.name === name), inner = part("pose") ?? part("position") ?? part("translation");
+  const aDay = 86400; // longer ones are stamps
+  if (part("nanosec") && part("sec")?.text < aDay) return duration(part("sec").text * second + Number(part("nanosec").text));
+  if (part("x") && part("y") && !part("w")) return `x ${valueText(part("x"))}, y ${valueText(part("y"))}`;
+  return inner?.parts ? preview(inner) : text;
+}
+
 /** The text of a field, with a long fraction rounded. */
 export function valueText(field) {
   if (field.seconds !== undefined) return duration(field.seconds * second);
   const isLong = field.number && /\.\d{4}/.test(field.text);
-  return isLong ? String(Number(Number(field.text).toPrecision(Math.abs(field.text) < 100 ? 3 : 12))) : field.text;
+  if (!isLong) return field.text;
+  const n = Number(field.text);
+  return String(Number(Math.abs(n) < 1 ? n.toPrecision(3) : n.toFixed(3)));
 }
