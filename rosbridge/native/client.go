@@ -5,14 +5,21 @@ package native
 import (
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"bt_executor/rosbridge/transport"
 )
 
+// settleTime keeps a client unready just after it has matched a server, which
+// matches it a little later. A request that comes in between is dropped, and
+// DDS takes 100 ms or more to send it again.
+const settleTime = 5 * time.Millisecond
+
 type client struct {
 	endpoint
 	requester Requester
-	readyIn   atomic.Uint64 // the graph's generation in which it was found ready
+	readyIn   atomic.Uint64             // the graph's generation in which it was found ready
+	settledAt atomic.Pointer[time.Time] // nil while no server is matched
 
 	mu      sync.Mutex // held across Request, so that a reply cannot come before its entry
 	pending map[int64]func([]byte)
@@ -23,6 +30,7 @@ func (n *node) Client(at transport.Endpoint) (transport.Client, error) {
 	if err := attach(n, &c.endpoint, bounded(at), &c.requester, n.driver.Requester, c.take); err != nil {
 		return nil, err
 	}
+	n.graph.changed()
 	return c, nil
 }
 
@@ -35,11 +43,28 @@ func (c *client) Ready() (bool, error) {
 	if c.readyIn.Load() == generation {
 		return true, nil
 	}
-	ready, err := c.requester.Ready()
-	if ready {
-		c.readyIn.Store(generation)
+	if matched, err := c.requester.Ready(); !matched {
+		c.settledAt.Store(nil)
+		return false, err
 	}
-	return ready, err
+	if !c.hasSettled() {
+		return false, nil
+	}
+	c.readyIn.Store(generation)
+	return true, nil
+}
+
+// hasSettled counts from the graph's last change, since the match is no newer than that.
+func (c *client) hasSettled() bool {
+	at := c.settledAt.Load()
+	if at == nil {
+		at = new(c.node.graph.changedAt.Load().Add(settleTime))
+		c.settledAt.Store(at)
+		if wait := time.Until(*at); wait > 0 {
+			time.AfterFunc(wait, c.node.graph.wake)
+		}
+	}
+	return !time.Now().Before(*at)
 }
 
 func (c *client) Call(request []byte, reply func(response []byte)) (forget func(), err error) {

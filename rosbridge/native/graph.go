@@ -19,6 +19,7 @@ const restFactor = 4
 // graph tells watchers of changes. It has a goroutine of its own, so that they delay no message.
 type graph struct {
 	generation atomic.Uint64
+	changedAt  atomic.Pointer[time.Time]
 	signal     chan struct{}
 	stopped    chan struct{}
 
@@ -39,7 +40,13 @@ func newGraph(refresh func()) *graph {
 }
 
 func (g *graph) changed() {
+	g.changedAt.Store(new(time.Now()))
 	g.generation.Add(1)
+	g.wake()
+}
+
+// wake has the watchers told.
+func (g *graph) wake() {
 	select {
 	case g.signal <- struct{}{}:
 	default:

@@ -24,7 +24,7 @@ func startServers(w *rostest.World, names ...string) *rostest.Process {
 }
 
 func goal(server string, o order) string {
-	return fmt.Sprintf(`<RosAction type="example_interfaces/action/Fibonacci" action_name="%s" goal.order="%d" result.sequence="{numbers}"/>`, server, o)
+	return fmt.Sprintf(`<RosAction type="example_interfaces/action/Fibonacci" action_name="%s" wait_msec="60000" goal.order="%d" result.sequence="{numbers}"/>`, server, o)
 }
 
 func element(tag string, children ...string) string {
