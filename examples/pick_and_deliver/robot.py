@@ -2,20 +2,23 @@
 """A pretend warehouse robot on a straight aisle, for the tutorial."""
 
 import math
+import sys
 import time
+from pathlib import Path
 
-import rclpy
 from geometry_msgs.msg import TransformStamped
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.action.server import ServerGoalHandle
 from rclpy.callback_groups import ReentrantCallbackGroup
-from rclpy.executors import ExternalShutdownException, MultiThreadedExecutor
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import BatteryState
 from std_srvs.srv import Trigger
 from tf2_msgs.msg import TFMessage
 from warehouse_interfaces.action import Drive, Pick
+
+sys.path.append(str(Path(__file__).resolve().parents[1]))
+from standin import spin  # noqa: E402
 
 STATIONS = {'dock': 0.0, 'shelf': 6.0, 'packing': 2.0}  # metres along the aisle
 STOCK = {'bolts': 1.5, 'paint': 4.0}  # kilograms
@@ -37,7 +40,6 @@ class Robot(Node):
             cancel_callback=lambda _: CancelResponse.ACCEPT,
             callback_group=ReentrantCallbackGroup())
         self.pick_server = ActionServer(self, Pick, 'pick', self.pick)
-        self.get_logger().info('ready')
 
     def report(self) -> None:
         self.battery.publish(BatteryState(percentage=self.get_parameter('charge').value))
@@ -82,8 +84,4 @@ class Robot(Node):
 
 
 if __name__ == '__main__':
-    rclpy.init()
-    try:
-        rclpy.spin(Robot(), MultiThreadedExecutor(num_threads=4))
-    except (KeyboardInterrupt, ExternalShutdownException):
-        pass
+    spin(Robot)
