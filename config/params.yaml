@@ -41,3 +41,14 @@
     # is installed ("" serves none), and its own second_goal.
     action_name: bt_execution
     action_second_goal: queue
+
+    # Record each mission in this folder, as a .btlog file; "" records none.
+    record_dir: ""
+
+    # The ports of the web view (usually 8642) and of Groot2 (usually 1667, and it
+    # takes the next one too); 0 serves none. A host of 0.0.0.0 lets other machines
+    # in, with no password.
+    view_port: 0
+    view_host: 127.0.0.1
+    groot2_port: 0
+    groot2_host: 127.0.0.1

@@ -23,6 +23,9 @@ type Tap struct {
 	start        time.Time
 	nodes        int
 	ready, hurry chan struct{}
+	// now is the last reading of the clock, and tick the tick in which it was taken.
+	now  time.Duration
+	tick uint64
 
 	mu     sync.Mutex
 	open   []Transition
@@ -51,8 +54,12 @@ func NewTap(tree *bt.Tree) *Tap {
 // Start returns the moment from which transitions are timed.
 func (t *Tap) Start() time.Time { return t.start }
 
-func (t *Tap) observe(n *bt.Node, _, to bt.Status) {
-	change := Transition{At: time.Since(t.start), UID: int32(n.UID()), Status: to}
+func (t *Tap) observe(n *bt.Node, from, to bt.Status) {
+	// The clock is most of the cost, and the reset of a node that has ended takes no time.
+	if tick := n.Tree().Ticks(); to != bt.Idle || from == bt.Running || tick != t.tick {
+		t.now, t.tick = time.Since(t.start), tick
+	}
+	change := Transition{At: t.now, UID: int32(n.UID()), Status: to}
 	if to == bt.Failure {
 		change.Reason = n.Reason()
 	}

@@ -64,6 +64,20 @@ func TestStuckDiskDelaysNeitherTicksNorTheStop(t *testing.T) {
 	assert.Contains(t, p.output(), "the disk does not answer")
 }
 
+func TestStuckViewerDelaysNeitherTicksNorTheStop(t *testing.T) {
+	p := start(t, "run", treeFile(t, `<Repeat num_cycles="-1"><Sequence><RosLog message="ticking"/><Sleep msec="10"/></Sequence></Repeat>`), "--sim", "--view=0")
+	viewer, err := net.Dial("tcp", strings.Trim(strings.TrimPrefix(p.url(), "http:"), "/"))
+	require.NoError(t, err)
+	defer viewer.Close()
+	// It asks for more than the sockets hold, and reads nothing.
+	_, err = viewer.Write([]byte(strings.Repeat("GET /stage.js HTTP/1.1\r\nHost: localhost\r\n\r\n", 2000)))
+	require.NoError(t, err)
+	before := strings.Count(p.output(), "ticking")
+	eventually(t, func() bool { return strings.Count(p.output(), "ticking") > before+50 })
+	p.interrupt()
+	assert.Equal(t, 130, p.wait())
+}
+
 func TestKilledRunLeavesALogUpToItsLastTransition(t *testing.T) {
 	log := filepath.Join(t.TempDir(), "killed.btlog")
 	p := start(t, "run", treeFile(t, `<Fallback><Timeout msec="1">`+forever+`</Timeout><Sleep name="second" msec="3600000"/></Fallback>`), "--sim", "--record", log)

@@ -79,7 +79,9 @@ func (p program) await(pattern string) string {
 	return find()
 }
 
-func (p program) url() string { return p.await(`http://\S+/`) }
+var viewURL = regexp.MustCompile(`http://\S+/`)
+
+func (p program) url() string { return p.await(viewURL.String()) }
 
 func eventually(t *testing.T, done func() bool) {
 	t.Helper()

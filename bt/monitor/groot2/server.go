@@ -3,7 +3,7 @@
 // and hooks.
 //
 // One [Server] lasts for many trees. A breakpoint holds its node as RUNNING and
-// blocks nothing, so guards, timeouts, pauses and stops work while it is held.
+// blocks nothing, so the guards above it, pauses and stops work while it is held.
 package groot2
 
 import (

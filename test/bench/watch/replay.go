@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"bt_executor/bt"
 	"bt_executor/bt/monitor"
 	"bt_executor/bt/monitor/btlog"
 	"bt_executor/bt/monitor/history"
@@ -35,11 +36,9 @@ func recordLog(t rostest.T, nodes, transitions int) string {
 	tree, log := load(t, save(t, plant(nodes, func(int) string { return "<Succeed/>" }))), filepath.Join(t.TempDir(), "long.btlog")
 	var failure error
 	recorder := btlog.Record(tree, func() (btlog.Files, error) { return btlog.Create(log) }, func(err error) { failure = err })
-	for size := int64(0); size < int64(transitions)*btlog.RecordSize; time.Sleep(time.Millisecond) {
+	tree.Observe(func(*bt.Node, bt.Status, bt.Status) { transitions-- })
+	for ; transitions > 0; time.Sleep(time.Millisecond) { // so that the disk keeps up
 		tick(t, tree, 1+2000/nodes, func() {})
-		if info, err := os.Stat(log); err == nil {
-			size = info.Size()
-		}
 	}
 	recorder.End(monitor.Ending{Status: "STOPPED"})
 	<-recorder.Done()

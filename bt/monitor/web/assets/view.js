@@ -83,7 +83,7 @@ export class View {
   }
 
   seek(at, step = 0) {
-    if (!this.frame) return;
+    if (!this.frame || !this.connected) return;
     this.at = at === null ? null : clamp(Math.round(at), 0, this.frame.length);
     this.step = step;
     this.emit("ask");
