@@ -37,3 +37,15 @@ func TestLineAheadAndBehind(t *testing.T) {
 	assert.Equal(t, []int{3, 1, 0}, []int{line.Behind(3, 0), line.Behind(3, 2), line.Behind(3, 9)})
 	assert.Zero(t, line.Remaining(5))
 }
+
+// BenchmarkLineNearest is what a navigator asks of a long path on each tick.
+func BenchmarkLineNearest(b *testing.B) {
+	var path Path
+	for i := range 10_000 {
+		path.Poses = append(path.Poses, PoseStamped{Pose: Planar(float64(i%500)/20, float64(i/500), 0)})
+	}
+	line, nearest := Measure(path), 0
+	for b.Loop() {
+		nearest = line.Nearest(Point{X: 12, Y: 9.1}, 0, len(path.Poses), nearest)
+	}
+}

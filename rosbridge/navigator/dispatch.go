@@ -98,6 +98,9 @@ func (d *dispatcher) cancel(goal *action.ServerGoal) {
 
 func (d *dispatcher) run() {
 	defer close(d.done)
+	if err := d.tryDefaultTrees(d.runner); err != nil { // which starts the discovery of their servers
+		d.log.Error(err.Error())
+	}
 	for d.ctx.Err() == nil {
 		var over <-chan struct{}
 		if d.trip != nil {
@@ -144,7 +147,6 @@ func (d *dispatcher) take(r *request) {
 			d.refuse(r, "", fmt.Errorf("it names another tree than %s, which is running; cancel that goal first", r.nav.loadedName))
 			return
 		case d.trip.handOver(r):
-			d.log.Info(fmt.Sprintf("now navigating to %v", r.destination))
 			current.fail(result{})
 			return
 		}
@@ -154,15 +156,13 @@ func (d *dispatcher) take(r *request) {
 }
 
 func (d *dispatcher) start(r *request) {
-	tree, err := d.build(r.nav, r.tree)
+	tree, err := d.build(d.runner, r.nav, r.tree)
 	if err == nil {
 		d.trip, err = startTrip(d.Navigator, tree, r)
 	}
 	if err != nil {
 		d.refuse(r, "FAILED_TO_LOAD_BEHAVIOR_TREE", err)
-		return
 	}
-	d.log.Info(fmt.Sprintf("navigating to %v", r.destination))
 }
 
 // finish waits for the trip, if there is one, and answers its goal. A robot that

@@ -8,6 +8,7 @@ package navigator
 import (
 	"errors"
 	"io"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -113,6 +114,11 @@ func (n *Navigator) serve(nav *navigation) error {
 	if nav.types, err = n.node.Types().Action(nav.actionType); err != nil {
 		return err
 	}
+	cancel := func(goal *action.ServerGoal) {
+		if d := n.active(); d != nil {
+			d.cancel(goal)
+		}
+	}
 	server, err := action.NewServer(n.node, action.ServerConfig{
 		Name: nav.name, Type: nav.actionType, Retention: nav2.Seconds(n.params.resultTimeout.Get()),
 		Accept: func(goal *msgs.Message) bool {
@@ -124,11 +130,13 @@ func (n *Navigator) serve(nav *navigation) error {
 				goal.Abort(result{ErrorMsg: errDeactivated.Error()})
 			}
 		},
-		Cancel: func(goal *action.ServerGoal) {
-			if d := n.active(); d != nil {
-				d.cancel(goal)
-			}
+		// The robot is told to stop before the client is told that it will.
+		AcceptCancel: func(goal *action.ServerGoal) bool {
+			cancel(goal)
+			runtime.Gosched()
+			return true
 		},
+		Cancel: cancel, // for a request that overtook Execute
 	})
 	if err != nil {
 		return err
@@ -177,17 +185,13 @@ func (n *Navigator) active() *dispatcher {
 	return n.dispatcher
 }
 
-// activate builds the default trees once, which checks them and starts the
-// discovery of their servers. It waits for none of those.
+// activate checks the default trees. It waits for no server, nor for the clients
+// of any to be opened, which the dispatcher does before its first goal.
 func (n *Navigator) activate() error {
-	for _, nav := range n.actions {
-		tree, err := n.build(nav, "")
-		if err == nil {
-			err = tree.Close()
-		}
-		if err != nil {
-			return err
-		}
+	checker := *n.runner
+	checker.Options.Choose = withoutClients
+	if err := n.tryDefaultTrees(&checker); err != nil {
+		return err
 	}
 	n.mu.Lock()
 	n.dispatcher = startDispatcher(n)

@@ -197,7 +197,7 @@ func TestTreesAreFoundByID(t *testing.T) {
 	})
 }
 
-func TestPluginsThatCannotBeLoadedAreNamed(t *testing.T) {
+func TestWhatCannotBeLoadedIsNamed(t *testing.T) {
 	tree := file(t, `<Sequence><OpenGripper width="0.1"/></Sequence>`)
 	unconfigured(t, msgs.Jazzy, append(defaults(tree, tree), "-p", "plugin_lib_names:=[nav2_spin_action_bt_node, my_gripper_bt_node]"), func(r *rig) {
 		require.True(r.t, r.change(configure))
@@ -206,6 +206,12 @@ func TestPluginsThatCannotBeLoadedAreNamed(t *testing.T) {
 			assert.Contains(r.t, r.logs(), part)
 		}
 	})
+	for xml, complaint := range map[string]string{`<ClearEntireCostmap/>`: "service_name", `<Spin spin_dist="far"/>`: "spin_dist"} {
+		unconfigured(t, msgs.Jazzy, defaults(file(t, plain), file(t, xml)), func(r *rig) {
+			assert.True(r.t, r.change(configure) && !r.change(activate))
+			assert.Contains(r.t, r.logs(), complaint)
+		})
+	}
 	unconfigured(t, msgs.Jazzy, []string{"-p", "navigators:=[cover]", "-p", "cover.plugin:=acme::Coverage"}, func(r *rig) {
 		assert.False(r.t, r.change(configure))
 		assert.Contains(r.t, r.logs(), "acme::Coverage")

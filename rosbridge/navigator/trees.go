@@ -11,13 +11,45 @@ import (
 	"bt_executor/bt"
 	"bt_executor/bt/btxml"
 	"bt_executor/bt/model"
+	"bt_executor/rosbridge/mission"
 )
 
 // treeName returns the file or ID that a goal's field behavior_tree stands for.
 func (nav *navigation) treeName(asked string) string { return cmp.Or(asked, nav.defaultTree.Get()) }
 
+func (n *Navigator) tryDefaultTrees(runner *mission.Runner) error {
+	for _, nav := range n.actions {
+		tree, err := n.build(runner, nav, "")
+		if err == nil {
+			err = tree.Close()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// withoutClients leaves out the constructor of a node that would open the client
+// of a server, which is slow on a real graph. Its ports are still checked.
+func withoutClients(element *model.Node, spec *bt.Spec) *bt.Spec {
+	if spec == nil {
+		return nil
+	}
+	for _, name := range []string{"server_name", "service_name"} {
+		if attr, _ := element.Attr(name); spec.Port(name) != nil && attr.Value+spec.Port(name).Default != "" {
+			hollow := *spec
+			hollow.New = func(*bt.Config) (bt.Behavior, error) {
+				return bt.TickFunc(func(*bt.Node) (bt.Status, error) { return bt.Failure, nil }), nil
+			}
+			return &hollow
+		}
+	}
+	return spec
+}
+
 // build makes a fresh tree, with a fresh blackboard.
-func (n *Navigator) build(nav *navigation, asked string) (*bt.Tree, error) {
+func (n *Navigator) build(runner *mission.Runner, nav *navigation, asked string) (*bt.Tree, error) {
 	name := nav.treeName(asked)
 	if name == "" {
 		return nil, fmt.Errorf("%s has no default tree: install nav2_bt_navigator, which has Nav2's, or set %s", nav.name, nav.treeParameter)
@@ -30,7 +62,7 @@ func (n *Navigator) build(nav *navigation, asked string) (*bt.Tree, error) {
 			return nil, err
 		}
 	}
-	tree, problems := n.runner.Build(nav.loaded, nav.loadedID, nil)
+	tree, problems := runner.Build(nav.loaded, nav.loadedID, nil)
 	if isNew {
 		n.warnOf(problems)
 	}

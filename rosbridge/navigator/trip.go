@@ -44,8 +44,13 @@ func startTrip(n *Navigator, tree *bt.Tree, r *request) (*trip, error) {
 func (t *trip) watch(m *mission.Mission) mission.Hooks {
 	t.obey(m)
 	progress := newProgress(t)
+	var announced *request
 	return mission.Hooks{
 		AfterTick: func(status bt.Status) {
+			if announced != t.request { // after the tick, so that the log does not hold up the first goal
+				announced = t.request
+				t.log.Info("navigating to " + announced.String())
+			}
 			if status == bt.Running {
 				progress.publish()
 			} else {
