@@ -1,6 +1,7 @@
 package bt
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -91,6 +92,9 @@ func (c *Config) matchPort(a *model.Attr) {
 		names[i] = p.Name
 	}
 	fix := spell.Hint(a.Name, names)
+	if r := c.builder.Registry; r.IsBundled(spec.ID) {
+		fix = cmp.Or(r.hints[spec.ID+"."+a.Name], r.hints["."+a.Name], fix)
+	}
 	if fix == "" && len(names) > 0 {
 		fix = "its ports are " + strings.Join(names, ", ")
 	}

@@ -14,16 +14,17 @@ type Registry struct {
 	specs map[string]*Spec
 	own   map[string]bool // added by Register
 	enums script.Enums
+	hints map[string]string
 }
 
 // NewRegistry returns a registry of the built-in nodes.
 func NewRegistry() *Registry {
-	return &Registry{specs: maps.Clone(builtins()), own: map[string]bool{}, enums: script.Enums{}}
+	return &Registry{specs: maps.Clone(builtins()), own: map[string]bool{}, enums: script.Enums{}, hints: map[string]string{}}
 }
 
 // Clone returns a copy that can be added to separately.
 func (r *Registry) Clone() *Registry {
-	return &Registry{maps.Clone(r.specs), maps.Clone(r.own), maps.Clone(r.enums)}
+	return &Registry{maps.Clone(r.specs), maps.Clone(r.own), maps.Clone(r.enums), maps.Clone(r.hints)}
 }
 
 // Register adds a user's own nodes. They win over built-in and bundled nodes
@@ -50,6 +51,10 @@ func (r *Registry) Bundle(specs ...*Spec) {
 		}
 	}
 }
+
+// SetHint says what to tell a user whose tree has a node "ID", or a port "ID.port"
+// of a bundled node (".port" for any), that the registry lacks, instead of the nearest name.
+func (r *Registry) SetHint(name, hint string) { r.hints[name] = hint }
 
 // Lookup returns the spec with that ID, or nil.
 func (r *Registry) Lookup(id string) *Spec { return r.specs[id] }

@@ -99,7 +99,7 @@ func (m *measurer) within(e *model.Node, s size) bool {
 func (b *builder) checkShape(e *model.Node, spec *Spec, children int) bool {
 	switch {
 	case spec == nil:
-		b.errorf(e.Pos, "unknown-node", b.unknownNodeFix(e.Type), "unknown node %q", e.Type)
+		b.errorf(e.Pos, "unknown-node", cmp.Or(b.Registry.hints[e.Type], b.unknownNodeFix(e.Type)), "unknown node %q", e.Type)
 	case spec.Kind == KindControl && children == 0:
 		b.errorf(e.Pos, "child-count", "", "%s needs at least one child", e.Type)
 	case spec.Kind == KindDecorator && children != 1:

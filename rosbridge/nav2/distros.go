@@ -1,6 +1,7 @@
 package nav2
 
 import (
+	"fmt"
 	"slices"
 
 	"bt_executor/msgs"
@@ -171,4 +172,9 @@ func (p Profile) hasPort(id, port string) bool {
 		return p.hasNode(id + "." + port)
 	}
 	return p.hasNode("." + port)
+}
+
+// hint points out, of a row of limited, that it belongs to other distributions.
+func (p Profile) hint(row string) string {
+	return fmt.Sprintf("Nav2 has it in %v but not in %v, which --distro or ROS_DISTRO chooses", limited[row], p.Distro)
 }

@@ -64,6 +64,11 @@ func Register(registry *bt.Registry, env *nodes.Env) error {
 			registry.Bundle(lib.fit(spec))
 		}
 	}
+	for row := range limited {
+		if !lib.profile.hasNode(row) {
+			registry.SetHint(row, lib.profile.hint(row))
+		}
+	}
 	return nil
 }
 

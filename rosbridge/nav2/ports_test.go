@@ -13,6 +13,7 @@ import (
 	"bt_executor/bt"
 	"bt_executor/bt/bttest"
 	"bt_executor/bt/btxml"
+	"bt_executor/msgs"
 	"bt_executor/rosbridge/nav2/nav2test"
 )
 
@@ -99,5 +100,14 @@ func TestEveryNodeLoadsWithAllOfItsPorts(t *testing.T) {
 				assert.NoError(t, tree.Close())
 			}
 		}
+	})
+}
+
+func TestATreeOfAnotherDistributionIsToldSo(t *testing.T) {
+	nav2test.Run(t, msgs.Jazzy, func(t *testing.T, w *world) {
+		doc, _ := btxml.Parse("t.xml", []byte(bttest.Document(`<Sequence><ValidatePath/><Spin error_msg="{why}"/></Sequence>`)), btxml.Options{})
+		_, problems := w.Runner.Build(doc, "", nil)
+		assert.ErrorContains(t, problems, `"ValidatePath"; Nav2 has it in [lyrical] but not in jazzy`)
+		assert.ErrorContains(t, problems, `"error_msg"; Nav2 has it in [kilted lyrical] but not in jazzy`)
 	})
 }

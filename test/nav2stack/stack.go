@@ -47,11 +47,32 @@ func Targets() []rostest.Target {
 	return slices.DeleteFunc(rostest.ROS(), func(t rostest.Target) bool { return t.Distro != "humble" })
 }
 
-// Start starts the servers and waits until they are active. It skips the test
-// if Nav2 is not installed.
+// Start starts the servers behind the probe's relay, and waits until they are
+// active. It skips the test if Nav2 is not installed.
 func Start(t rostest.T, w *rostest.World) *Stack {
 	t.Helper()
-	w.Require("nav2_bt_navigator", "nav2_lifecycle_manager", "nav2_navfn_planner", "nav2_regulated_pure_pursuit_controller")
+	w.Require("nav2_navfn_planner", "nav2_regulated_pure_pursuit_controller")
+	s := withRobot(t, w)
+	call[probe.None](s, "Relay", true)
+	var args []string
+	for _, relay := range probe.Relayed() {
+		args = append(args, "-r", relay.Service+":="+relay.Behind())
+	}
+	s.startServers(servers, args...)
+	return s
+}
+
+// StartRoom starts only the robot and the map, for a launch file to bring the rest.
+func StartRoom(t rostest.T, w *rostest.World) *Stack {
+	t.Helper()
+	s := withRobot(t, w)
+	s.startServers(servers[:1])
+	return s
+}
+
+func withRobot(t rostest.T, w *rostest.World) *Stack {
+	t.Helper()
+	w.Require("nav2_bt_navigator", "nav2_lifecycle_manager")
 	w.Install()
 	s := &Stack{t: t, world: w, params: rostest.Repo(t, "test", "nav2stack", "params.yaml")}
 	socket := filepath.Join(t.TempDir(), "s")
@@ -61,19 +82,18 @@ func Start(t rostest.T, w *rostest.World) *Stack {
 		t.Fatalf("%v", err)
 	}
 	t.Cleanup(func() { s.probe.Close() })
+	return s
+}
 
-	args := []string{"-p", "yaml_filename:=" + s.writeMap()}
-	for _, relay := range probe.Relayed() {
-		args = append(args, "-r", relay.Service+":="+relay.Behind())
-	}
+func (s *Stack) startServers(servers [][2]string, args ...string) {
+	args = append(args, "-p", "yaml_filename:="+s.writeMap())
 	var names []string
 	for _, server := range servers {
-		w.Require(server[0])
+		s.world.Require(server[0])
 		s.start(server[0], server[1], args...).Await("lifecycle node launched")
 		names = append(names, server[1])
 	}
 	s.Manage(names...)
-	return s
 }
 
 func (s *Stack) writeMap() string {
@@ -136,7 +156,15 @@ func At(x, y, yaw float64) geom.PoseStamped {
 func (s *Stack) Reset(at geom.PoseStamped) { call[probe.None](s, "Reset", at.Pose) }
 
 // Send sends a goal, through the poses if there are several, and returns its number.
-func (s *Stack) Send(poses ...geom.PoseStamped) int { return call[int](s, "Send", poses) }
+func (s *Stack) Send(poses ...geom.PoseStamped) int {
+	return call[int](s, "Send", probe.Goal{Pose: poses[0], Poses: poses})
+}
+
+// SendWith sends a goal that names one of the trees that Nav2 installs.
+func (s *Stack) SendWith(tree string, pose geom.PoseStamped) int {
+	path := filepath.Join(s.world.Prefix(), "share", "nav2_bt_navigator", "behavior_trees", tree+".xml")
+	return call[int](s, "Send", probe.Goal{Pose: pose, BehaviorTree: path})
+}
 
 // Publish sends a goal on the topic goal_pose.
 func (s *Stack) Publish(pose geom.PoseStamped) { call[probe.None](s, "Publish", pose) }

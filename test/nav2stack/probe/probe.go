@@ -56,7 +56,7 @@ func New(node *rosbridge.Node) (*Probe, error) {
 	p.goalPose, errs[3] = rosbridge.NewPublisher[geom.PoseStamped](node, "goal_pose", "geometry_msgs/msg/PoseStamped", transport.QoS{Depth: 1})
 	p.manager, errs[4] = newManager(node)
 	_, errs[5] = rosbridge.Subscribe(node, "behavior_tree_log", "nav2_msgs/msg/BehaviorTreeLog", transport.QoS{}, p.logged)
-	return p, errors.Join(append(errs[:], p.relay())...)
+	return p, errors.Join(errs[:]...)
 }
 
 type treeLog struct {
@@ -85,13 +85,17 @@ func (p *Probe) Reset(at geom.Pose, _ *None) error {
 	return nil
 }
 
-// Send sends a goal, through the poses if there are several, and returns its number.
-func (p *Probe) Send(poses []geom.PoseStamped, number *int) error {
-	client := p.actions[len(poses) > 1]
-	goal, err := client.Type().Goal.From(struct {
-		Pose  geom.PoseStamped
-		Poses []geom.PoseStamped
-	}{poses[0], poses})
+// Goal is a goal of either action. It goes through Poses if there are several.
+type Goal struct {
+	Pose         geom.PoseStamped
+	Poses        []geom.PoseStamped
+	BehaviorTree string
+}
+
+// Send sends a goal and returns its number.
+func (p *Probe) Send(g Goal, number *int) error {
+	client := p.actions[len(g.Poses) > 1]
+	goal, err := client.Type().Goal.From(g)
 	if err = errors.Join(err, until("the navigator", client.Ready)); err != nil {
 		return err
 	}

@@ -36,7 +36,8 @@ func Relayed() []Relay {
 	return relays
 }
 
-func (p *Probe) relay() error {
+// Relay starts offering the services of Relayed.
+func (p *Probe) Relay(None, *None) error {
 	for _, r := range Relayed() {
 		server, err := rosbridge.NewClient[*msgs.Message, *msgs.Message](p.node, r.Behind(), r.Type)
 		if err != nil {
