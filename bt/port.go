@@ -157,6 +157,21 @@ func (p *Out[T]) Set(x T) error {
 	return nil
 }
 
+// Clear leaves the port's key, if it has one, with no value.
+func (p *Out[T]) Clear() {
+	if p.to != nil {
+		_ = p.ref.Set(value.Value{}) // no type refuses that
+	}
+}
+
+// Version returns a number that grows whenever anything writes the port's key.
+func (p *Out[T]) Version() uint64 {
+	if p.to == nil {
+		return 0
+	}
+	return p.ref.Version()
+}
+
 // Given reports whether the port has a key to write to.
 func (p *Out[T]) Given() bool { return p.to != nil }
 

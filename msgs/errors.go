@@ -12,6 +12,9 @@ const decimalCommaHint = "write decimals with a point, not a comma"
 // ErrUnknownType is wrapped by the error for a type that a Registry lacks.
 var ErrUnknownType = errors.New("unknown type")
 
+// ErrNoElement is wrapped by the error for an index that a list is too short for.
+var ErrNoElement = errors.New("out of range")
+
 // FieldError is an error in one field of a message.
 type FieldError struct {
 	Path string // such as "poses[2].header"

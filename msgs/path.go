@@ -148,5 +148,5 @@ func (s *pathStep) among(n int) int {
 }
 
 func noElement(index, n int) error {
-	return fmt.Errorf("index %d is out of range for a list of %d", index, n)
+	return fmt.Errorf("index %d is %w for a list of %d", index, ErrNoElement, n)
 }

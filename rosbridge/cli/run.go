@@ -118,7 +118,6 @@ func (f *runFlags) assign(tree *bt.Tree) error {
 // report ends the output with the result and its reason.
 func (a *app) report(s *session, outcome mission.Outcome) {
 	outcome.Log(s.rosoutOnly)
-	mission.LogUnconfirmed(s.node.Log(), outcome.Unconfirmed)
 	s.reported = outcome.Unconfirmed
 	if panicked, ok := errors.AsType[*bt.PanicError](outcome.Err); ok {
 		fmt.Fprintf(a.stderr, "%s\n", panicked.Stack)

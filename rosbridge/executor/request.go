@@ -43,7 +43,6 @@ func (e *Executor) submit(r *request, policy Policy) context.CancelCauseFunc {
 
 func (e *Executor) conclude(r *request, outcome mission.Outcome) {
 	outcome.Log(e.node.Log())
-	mission.LogUnconfirmed(e.node.Log(), outcome.Unconfirmed)
 	e.health.ended(outcome)
 	if r.finish != nil {
 		r.finish(outcome)

@@ -119,6 +119,7 @@ func afterTick(hooks []Hooks) func(bt.Status) {
 func (m *Mission) supervise(ctx context.Context) {
 	defer close(m.done)
 	defer m.stop(nil)
+	defer func() { LogUnconfirmed(m.owner.Node().Log(), m.outcome.Unconfirmed) }()
 	select {
 	case <-m.halted:
 	case <-ctx.Done():

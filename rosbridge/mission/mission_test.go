@@ -60,6 +60,15 @@ func TestEndWaitsForHaltedGoals(t *testing.T) {
 	})
 }
 
+func TestEveryMissionLogsItsUnconfirmedStops(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t, `<Timeout msec="100"><RosAction type="`+actiontest.Fibonacci+`" action_name="/stubborn"/></Timeout>`)
+		actiontest.NewRobot(t, r.Graph, "/stubborn", actiontest.Behavior{RefuseCancel: true})
+		assert.Len(t, r.runner.Start(t.Context(), r.tree, mission.Options{}).Wait().Unconfirmed, 1)
+		assert.Equal(t, 1, r.Logs.FilterMessageSnippet("the robot may still be moving: /stubborn").Len())
+	})
+}
+
 func TestStopBeforeTheStartTicksNothing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t, drive)

@@ -35,7 +35,8 @@ type Outcome struct {
 	Reason string
 	// Err is the error of an Error, or the cause of a Stopped.
 	Err error
-	// Unconfirmed lists goals that may still be running, whatever the status.
+	// Unconfirmed lists goals that may still be running, whatever the status. The
+	// mission has logged them.
 	Unconfirmed []action.Unconfirmed
 	// Blackboard is the main tree's own entries, as the tree left them.
 	Blackboard map[string]value.Value

@@ -37,7 +37,8 @@ func (r Reader) Builder(base *msgs.Message) *Builder { return &Builder{reader: r
 // Fix gives a field a value that no port supplies.
 func (b *Builder) Fix(name string, path *msgs.Path, v value.Value) error {
 	in := &input{name: name, path: path, value: v}
-	if _, _, err := b.apply([]*input{in}); err != nil {
+	// Other ports may supply the items of a list that come before this one.
+	if _, _, err := b.apply([]*input{in}); err != nil && !errors.Is(err, msgs.ErrNoElement) {
 		return err
 	}
 	// The whole goes before its parts, whatever the order of the attributes.
@@ -77,7 +78,8 @@ func (b *Builder) Bind(c *bt.Config, name string, path *msgs.Path, optional bool
 // as name.a.b to a field.
 func (b *Builder) BindAll(c *bt.Config, name string) {
 	eachField(c, name, b.base.Type(), func(port string, path *msgs.Path) { b.Bind(c, port, path, false) })
-	if _, _, err := b.apply(b.inputs); err != nil {
+	keyed := slices.ContainsFunc(b.inputs, func(in *input) bool { return in.port != nil })
+	if _, _, err := b.apply(b.inputs); err != nil && (!keyed || !errors.Is(err, msgs.ErrNoElement)) {
 		c.Errorf("", "bad-literal", "%v", err)
 	}
 }

@@ -1,11 +1,9 @@
 package ports
 
 import (
-	"strings"
+	"errors"
 
 	"bt_executor/bt"
-	"bt_executor/bt/blackboard"
-	"bt_executor/bt/script"
 	"bt_executor/bt/value"
 	"bt_executor/msgs"
 )
@@ -13,7 +11,10 @@ import (
 // Outputs spreads a message over one node's output ports.
 type Outputs struct {
 	fields []output
-	last   *msgs.Message
+
+	// last is what Update last wrote, and version that of the keys just afterwards.
+	last    *msgs.Message
+	version uint64
 }
 
 type output struct {
@@ -43,90 +44,48 @@ func (o *Outputs) BindAll(c *bt.Config, name string, t *msgs.Type) {
 // Any reports whether a port is bound.
 func (o *Outputs) Any() bool { return len(o.fields) > 0 }
 
-// Write sets the ports from m, unless m is nil.
+// Write sets the ports from m, unless m is nil. The key for an item that a list
+// lacks is left with no value.
 func (o *Outputs) Write(m *msgs.Message) error {
 	if m == nil {
 		return nil
 	}
-	o.last = m
 	for _, f := range o.fields {
-		x, err := f.path.Get(m)
-		if err == nil && f.seconds {
-			var seconds float64
-			err = f.path.To(m, &seconds)
-			x = seconds
-		}
-		if err == nil {
-			err = f.port.Set(value.Of(x))
-		}
-		if err != nil {
+		if err := f.write(m); errors.Is(err, msgs.ErrNoElement) {
+			f.port.Clear()
+		} else if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// Update is Write, unless m is what was last written.
-func (o *Outputs) Update(m *msgs.Message) error {
-	if m == o.last {
-		return nil
+func (f output) write(m *msgs.Message) error {
+	x, err := f.path.Get(m)
+	if err == nil && f.seconds {
+		var seconds float64
+		err = f.path.To(m, &seconds)
+		x = seconds
 	}
-	return o.Write(m)
-}
-
-// Test is a script that judges a message.
-type Test struct {
-	Source  string
-	script  *script.Script
-	subject blackboard.Ref
-	last    *msgs.Message
-}
-
-// NewTest compiles source, in which key stands for a message of type t and other
-// names for the node's keys. Mistakes are reported at the attribute attr. A blank
-// source gives nil, which every message passes.
-func NewTest(c *bt.Config, attr, source, key string, t *msgs.Type) *Test {
-	if strings.TrimSpace(source) == "" {
-		return nil
-	}
-	board := blackboard.New(c.Node().Blackboard())
-	board.Autoremap()
-	board.SetLiteral(key, "")
-	test := &Test{Source: source, script: c.ScriptOn(board, attr, source), subject: board.Resolve(key)}
-	if test.script != nil {
-		if err := CheckFields(source, key, t); err != nil {
-			c.Errorf(attr, "unknown-field", "%s: %v", attr, err)
-		}
-	}
-	return test
-}
-
-// CheckFields checks that a script parses, and that t has the fields which it reads of key.
-func CheckFields(source, key string, t *msgs.Type) error {
-	program, err := script.Parse(source)
 	if err != nil {
 		return err
 	}
-	for _, use := range program.Uses(nil) {
-		if field, ok := strings.CutPrefix(use.Name, key+"."); ok {
-			if _, err := t.Path(strings.TrimSuffix(field, ".length")); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return f.port.Set(value.Of(x))
 }
 
-// Passes reports whether the script holds for m.
-func (t *Test) Passes(m *msgs.Message) (bool, error) {
-	if t == nil {
-		return true, nil
+// Update is Write, unless the keys still hold what it last wrote of m.
+func (o *Outputs) Update(m *msgs.Message) error {
+	if m == o.last && o.keysVersion() == o.version {
+		return nil
 	}
-	if m != t.last {
-		t.last = m
-		if err := t.subject.Set(value.Of(m)); err != nil {
-			return false, err
-		}
+	err := o.Write(m)
+	o.last, o.version = m, o.keysVersion()
+	return err
+}
+
+func (o *Outputs) keysVersion() (sum uint64) {
+	for _, f := range o.fields {
+		sum += f.port.Version()
 	}
-	return t.script.Test()
+	return sum
 }

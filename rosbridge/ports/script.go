@@ -1,0 +1,74 @@
+package ports
+
+import (
+	"strings"
+
+	"bt_executor/bt"
+	"bt_executor/bt/blackboard"
+	"bt_executor/bt/script"
+	"bt_executor/bt/value"
+	"bt_executor/msgs"
+)
+
+// Test is a script that judges a message.
+type Test struct {
+	Source  string
+	script  *script.Script
+	subject blackboard.Ref
+	last    *msgs.Message
+}
+
+// NewTest compiles source, in which key stands for a message of type t and other
+// names for the node's keys. Mistakes are reported at the attribute attr. A blank
+// source gives nil, which every message passes.
+func NewTest(c *bt.Config, attr, source, key string, t *msgs.Type) *Test {
+	if strings.TrimSpace(source) == "" {
+		return nil
+	}
+	board := blackboard.New(c.Node().Blackboard())
+	board.SetLiteral(key, "")
+	if program, err := script.Parse(source); err == nil {
+		for _, use := range program.Uses(nil) {
+			if name, _ := value.SplitPath(use.Name); name != key {
+				board.Remap(name, name)
+			}
+		}
+	}
+	test := &Test{Source: source, script: c.ScriptOn(board, attr, source), subject: board.Resolve(key)}
+	if test.script != nil {
+		if err := CheckFields(source, key, t); err != nil {
+			c.Errorf(attr, "unknown-field", "%s: %v", attr, err)
+		}
+	}
+	return test
+}
+
+// CheckFields checks that a script parses, and that t has the fields which it reads of key.
+func CheckFields(source, key string, t *msgs.Type) error {
+	program, err := script.Parse(source)
+	if err != nil {
+		return err
+	}
+	for _, use := range program.Uses(nil) {
+		if field, ok := strings.CutPrefix(use.Name, key+"."); ok {
+			if _, err := t.Path(strings.TrimSuffix(field, ".length")); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Passes reports whether the script holds for m.
+func (t *Test) Passes(m *msgs.Message) (bool, error) {
+	if t == nil {
+		return true, nil
+	}
+	if m != t.last {
+		t.last = m
+		if err := t.subject.Set(value.Of(m)); err != nil {
+			return false, err
+		}
+	}
+	return t.script.Test()
+}
