@@ -61,11 +61,17 @@ func (s *service) reply(id RequestID, cdr []byte) error {
 	}
 	defer s.leave()
 	s.mu.Lock()
-	if s.known[id.Client] {
-		s.mu.Unlock()
-		return s.respond(response{id, cdr})
+	known := s.known[id.Client]
+	s.mu.Unlock()
+	if known {
+		if err := s.respond(response{id, cdr}); !errors.Is(err, ErrUnmatched) {
+			return err
+		}
 	}
+
+	s.mu.Lock()
 	defer s.mu.Unlock()
+	delete(s.known, id.Client) // if it was, it is back from a partition
 	queue, greeting := s.backlog[id.Client]
 	s.backlog[id.Client] = append(queue, response{id, bytes.Clone(cdr)})
 	if !greeting {

@@ -9,6 +9,10 @@ import (
 	"bt_executor/test/rostest"
 )
 
+func TestNative(t *testing.T) {
+	require.Contains(t, rostest.New(t, rostest.Bare).GoTest("./rosbridge/native", "-test.v"), "--- PASS")
+}
+
 func TestCycloneContract(t *testing.T) {
 	w := rostest.New(t, rostest.Bare)
 	require.Contains(t, w.GoTest("./rosbridge/cyclone", "-test.v"), "--- PASS: TestContract")
