@@ -13,8 +13,12 @@ import (
 	"bt_executor/rosbridge/transport"
 )
 
-// feedbackDepth bounds the feedback that waits to be read, for all goals together.
-const feedbackDepth = 2000
+const (
+	// feedbackDepth bounds the feedback that waits to be read, for all goals together.
+	feedbackDepth = 2000
+	// feedbackSlack is how long fast feedback may wait while nobody asks for it.
+	feedbackSlack = 250 * time.Millisecond
+)
 
 // Client sends goals to one action. Get one from [Owner.Client].
 type Client struct {
@@ -48,7 +52,7 @@ func newClient(o *Owner, name string, w *wire) (*Client, error) {
 	c.resultLane.init(c, requestWindow)
 
 	t, e := o.transport, w.endpoints(name)
-	e.feedback.QoS.Depth = feedbackDepth
+	e.feedback.QoS = transport.QoS{Depth: feedbackDepth, Slack: feedbackSlack}
 	err := errors.Join(
 		keep(&c.endpoints, &c.goalLane.Client)(t.Client(e.sendGoal)),
 		keep(&c.endpoints, &c.cancelLane.Client)(t.Client(e.cancelGoal)),

@@ -89,6 +89,7 @@ func (g *Goal) Outcome() *Outcome { return g.outcome.Load() }
 // Feedback returns the newest feedback, or nil. It is decoded when first asked
 // for, and is the same pointer until newer feedback comes.
 func (g *Goal) Feedback() *msgs.Message {
+	g.client.feedback.CatchUp()
 	f := g.feedback.Load()
 	if f == nil {
 		return nil

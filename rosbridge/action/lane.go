@@ -47,6 +47,9 @@ func (l *lane) room() uint64 { return l.window - l.waiting() }
 func (l *lane) call(request []byte, reply func(response []byte)) (numberedCall, error) {
 	c, number := l.owner, l.sent+1
 	forget, err := l.Call(request, func(response []byte) {
+		if l == &c.resultLane {
+			c.feedback.CatchUp() // a goal's last feedback comes before its end
+		}
 		c.mu.Lock()
 		defer c.unlock()
 		if !c.closed {

@@ -15,6 +15,7 @@ import (
 
 func TestProcessesAgainstEveryKindOfServer(t *testing.T) {
 	onEverySite(t, func(t *testing.T, s site) {
+		s = s.on(s.WithoutSharedMemory())
 		// A killed server takes 10 to 20 seconds to leave the graph, so this goes on meanwhile.
 		doomed := s.robot(0, 0, "doomed")
 		bereaved := s.run("bereaved", move("doomed", endless))
@@ -22,7 +23,8 @@ func TestProcessesAgainstEveryKindOfServer(t *testing.T) {
 
 		robot := s.robot(0, 200, "plain", "old", "new", "signalled", "orphan", "many")
 		s.exits(s.run("plain", in("Fallback", move("plain", reject), move("plain", abort),
-			in("Sequence", move("plain", 7, `result.sequence="{got}"`), `<ScriptCondition code="got[0] == 7"/>`))), 0, "SUCCESS")
+			in("Sequence", move("plain", 500, `result.sequence="{got}" feedback.sequence="{heard}"`),
+				`<ScriptCondition code="got[0] == 500 &amp;&amp; heard[0] == 500"/>`))), 0, "SUCCESS")
 
 		s.exits(s.run("handover", in("Sequence", move("old", 1), in("Fallback", in(`Timeout msec="100"`, move("old", endless)), move("new", 1)))), 0, "SUCCESS")
 		assert.Regexp(t, "canceled old, received new", story(robot.Await("succeeded new"), "old", "new"))

@@ -5,8 +5,9 @@
 //
 // It takes ACK_MS to acknowledge a goal and STOP_MS to stop one; a negative
 // STOP_MS refuses cancels. A goal's order is how many milliseconds it runs: 0 is
-// for ever, -1 is rejected and -2 aborts. It prints "ready", and then "received",
-// "started", "canceled" or "succeeded" with the action's name.
+// for ever, -1 is rejected and -2 aborts. Feedback and result repeat the order.
+// It prints "ready", and then "received", "started", "canceled" or "succeeded"
+// with the action's name.
 package main
 
 import (
@@ -83,6 +84,7 @@ func server(name string, ack, stop time.Duration) action.ServerConfig {
 			if order := orderOf(g.Goal()); order == abort {
 				g.Abort(nil)
 			} else if order > 0 {
+				g.Feedback(struct{ Sequence []int64 }{[]int64{order}})
 				end(g, milliseconds(order), action.StatusExecuting, "succeeded", g.Succeed)
 			}
 		},

@@ -23,6 +23,11 @@ void execute(const Handle& handle, const std::string& name, milliseconds stop) {
   const int order = handle->get_goal()->order;
   const auto end = steady_clock::now() + milliseconds(order);
   while (!handle->is_canceling() && (order == 0 || steady_clock::now() < end)) {
+    if (order > 0) {
+      auto feedback = std::make_shared<Fibonacci::Feedback>();
+      feedback->sequence = {order};
+      handle->publish_feedback(feedback);
+    }
     std::this_thread::sleep_for(milliseconds(5));
   }
   auto result = std::make_shared<Fibonacci::Result>();

@@ -36,6 +36,8 @@ def serve(node: Node, name: str) -> ActionServer:
         order = handle.request.order
         end = time.monotonic() + order / 1000
         while not handle.is_cancel_requested and (order == 0 or time.monotonic() < end):
+            if order > 0:
+                handle.publish_feedback(Fibonacci.Feedback(sequence=[order]))
             time.sleep(0.005)
         if handle.is_cancel_requested:
             time.sleep(STOP_SECONDS)
