@@ -10,61 +10,49 @@ import (
 // had its StopTimeout, with those not known to have stopped. If there is nothing
 // to wait for, it does so before it returns. It keeps the slice.
 func Await(goals []*Goal, done func([]Unconfirmed)) {
-	w := &wait{goals: goals, next: len(goals) - 1, done: done}
-	w.advance(w.next)
+	w := &wait{goals: goals, left: len(goals), done: done}
+	w.check()
 }
 
 // wait watches one goal at a time, from the last: that one tends to end last.
 type wait struct {
 	goals []*Goal
-	done  func([]Unconfirmed)
 
 	mu    sync.Mutex
-	next  int
+	left  int
 	timer clock.Timer
+	done  func([]Unconfirmed) // nil once called
 }
 
-// advance goes on from goal i, which a second caller finds already passed.
-func (w *wait) advance(i int) {
-	w.mu.Lock()
-	if i != w.next {
-		w.mu.Unlock()
+func (w *wait) check() {
+	done := w.advance()
+	if done == nil {
 		return
 	}
-	if w.timer != nil {
-		w.timer.Stop()
-		w.next--
-	}
-	for ; w.next >= 0; w.next-- {
-		if w.watch(w.next) {
-			w.mu.Unlock()
-			return
-		}
-	}
-	w.mu.Unlock()
-
 	var unconfirmed []Unconfirmed
 	for _, g := range w.goals {
-		if g.State() == Ended {
-			continue
-		}
 		if u, ok := g.Unconfirmed(); ok {
 			unconfirmed = append(unconfirmed, u)
 		}
 	}
-	w.done(unconfirmed)
+	done(unconfirmed)
 }
 
-// watch reports whether goal i is worth waiting for, and if so arranges to go on after it.
-func (w *wait) watch(i int) bool {
-	left := w.goals[i].Patience()
-	if left == 0 {
-		return false
+// advance passes the goals that need no more waiting for. It returns done to the
+// one caller that passes them all.
+func (w *wait) advance() (done func([]Unconfirmed)) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.timer != nil {
+		w.timer.Stop()
 	}
-	resume := func() { w.advance(i) }
-	if !w.goals[i].whenSettled(resume) {
-		return false
+	for ; w.left > 0; w.left-- {
+		g := w.goals[w.left-1]
+		if patience := g.Patience(); patience > 0 && g.whenSettled(w.check) {
+			w.timer = g.client.owner.clock.AfterFunc(patience, w.check)
+			return nil
+		}
 	}
-	w.timer = w.goals[i].client.owner.clock.AfterFunc(left, resume)
-	return true
+	done, w.done = w.done, nil
+	return done
 }

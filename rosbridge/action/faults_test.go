@@ -243,3 +243,23 @@ func TestAServerThatComesBackGetsNoNewGoalUntilTheOldOneHasStopped(t *testing.T)
 	assert.Equal(t, action.Running, retry.State())
 	assert.Equal(t, 1, robot.Moving())
 }
+
+func TestADrainOutlastsALongLineOfCancelsOnlyWhileTheServerAnswers(t *testing.T) {
+	for fate, wantUnconfirmed := range map[memory.Fate]int{late(300 * time.Millisecond): 0, lost: 400} {
+		r := newRig(t)
+		robot := r.robot(at.Behavior{})
+		for range 400 {
+			r.send()
+		}
+		r.faults(at.Fates{at.CancelRequest: fate})
+		start, calls := r.Clock.Now(), 0
+		r.owner.Drain(func(unconfirmed []action.Unconfirmed) {
+			calls++
+			assert.Len(t, unconfirmed, wantUnconfirmed)
+			assert.Equal(t, wantUnconfirmed, robot.Moving())
+			assert.Equal(t, fate == lost, r.Clock.Now().Sub(start) == action.DefaultStopTimeout)
+		})
+		r.Advance(time.Minute)
+		assert.Equal(t, 1, calls)
+	}
+}

@@ -50,10 +50,10 @@ type Goal struct {
 	unknowns int           // answers in a row that denied knowing it
 	settled  []func()
 
-	stopAt         time.Time // when it was told to stop; zero if never
-	cancelAnswered bool
-	inherited      bool // from a predecessor's journal
-	excused        bool // its outcome already says that its server was lost
+	stopAt                     time.Time // when it was told to stop; zero if never
+	cancelSent, cancelAnswered bool
+	inherited                  bool // from a predecessor's journal
+	excused                    bool // its outcome already says that its server was lost
 
 	wantsCancel, wantsAsk       bool // it stands in the client's queues
 	ack, firstAsk, lastAsk      numberedCall
@@ -159,13 +159,16 @@ func (g *Goal) Patience() time.Duration {
 	o := g.client.owner
 	g.client.mu.Lock()
 	defer g.client.mu.Unlock()
-	return max(0, g.stopAt.Add(o.options.StopTimeout).Sub(o.clock.Now()))
+	return max(0, g.stopBegan().Add(o.options.StopTimeout).Sub(o.clock.Now()))
 }
 
 // Unconfirmed reports whether the goal was told to stop and is not known to
 // have stopped. A goal that failed because its server was lost has said so in
 // its outcome, and counts again only if that server comes back.
 func (g *Goal) Unconfirmed() (Unconfirmed, bool) {
+	if g.State() == Ended {
+		return Unconfirmed{}, false
+	}
 	g.client.mu.Lock()
 	defer g.client.mu.Unlock()
 	u := Unconfirmed{Action: g.client.name, ID: g.id}

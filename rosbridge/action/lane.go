@@ -27,6 +27,7 @@ type lane struct {
 	sent, taken uint64
 	throwaway   []numberedCall // calls that matter only until the server has taken them
 	stall       alarm
+	answered    time.Time // when last
 }
 
 type numberedCall struct {
@@ -54,6 +55,7 @@ func (l *lane) call(request []byte, reply func(response []byte)) (numberedCall, 
 		defer c.unlock()
 		if !c.closed {
 			c.heard = c.owner.clock.Now()
+			l.answered = c.heard
 			l.took(number)
 			reply(response)
 		}

@@ -32,7 +32,7 @@ type Options struct {
 	// AckTimeout is how long a server may take to accept or reject a goal, and to
 	// hand over the result of one that has ended.
 	AckTimeout time.Duration
-	// StopTimeout is how long a cancelled goal is waited for, from its cancel.
+	// StopTimeout is how long a cancelled goal is waited for, once its cancel has left.
 	StopTimeout time.Duration
 	// JournalDir is where live goals are noted, so that the next process with this
 	// node name and ROS domain can cancel them if this one is killed. Empty keeps no

@@ -146,6 +146,10 @@ func (s *Server) onGoalRequest(cdr []byte, reply func([]byte) error) {
 
 	g := &ServerGoal{server: s, goal: request.Goal, info: goalInfo{request.GoalID, s.node.Now()}, status: StatusExecuting}
 	s.mu.Lock()
+	if s.closed { // while Accept ran
+		s.mu.Unlock()
+		return
+	}
 	s.goals[g.ID()] = g
 	s.active = append(s.active, g)
 	respond(goalResponse{Accepted: true, Stamp: g.info.Stamp})

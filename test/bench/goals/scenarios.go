@@ -52,9 +52,10 @@ func gaps(all []event, name string, nth int) []time.Duration {
 		seen    = nth
 	)
 	for _, e := range all {
-		if e.name == "end" {
+		switch e.name {
+		case "end":
 			end, seen = e.at, 0
-		} else if e.name == name {
+		case name:
 			if seen++; seen == nth {
 				samples = append(samples, e.at-end)
 			}
