@@ -44,13 +44,23 @@ func (s *Script) eval(e *expr) (value.Value, error) {
 	r := e.right.literal
 	if r.IsEmpty() {
 		if r, err = s.eval(e.right); err != nil {
-			return r, err
+			return guarded(e.op, l, err)
 		}
 	}
 	if l, err = s.infix(e, e.op, l, r); err != nil {
 		return l, s.explain(e, err)
 	}
 	return l, nil
+}
+
+// guarded forgives a missing item on the right of && or || if the left decides,
+// as in list.length > 0 && list[0].
+func guarded(op token, l value.Value, err error) (value.Value, error) {
+	holds, notBool := l.Bool()
+	if notBool == nil && errors.Is(err, value.ErrNoItem) && (op == tokAnd && !holds || op == tokOr && holds) {
+		return truth(holds), nil
+	}
+	return value.Value{}, err
 }
 
 func (s *Script) variable(e *expr) (value.Value, error) {

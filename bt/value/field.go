@@ -1,6 +1,7 @@
 package value
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -10,6 +11,9 @@ import (
 
 	"bt_executor/internal/spell"
 )
+
+// ErrNoItem is wrapped by the error for an index that a list is too short for.
+var ErrNoItem = errors.New("there is no item")
 
 // Record is an immutable object with named fields, such as a ROS message.
 type Record interface {
@@ -58,7 +62,7 @@ func (v Value) Field(step string) (Value, error) {
 		i += list.Len()
 	}
 	if i < 0 || i >= list.Len() {
-		return Value{}, fmt.Errorf("there is no item %s in a list of %d", step, list.Len())
+		return Value{}, fmt.Errorf("%w %s in a list of %d", ErrNoItem, step, list.Len())
 	}
 	return Of(list.Index(i)), nil
 }
