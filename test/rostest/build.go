@@ -21,9 +21,25 @@ const installedBinary = "lib/bt_executor/bt_executor"
 func Repo(t T, elem ...string) string {
 	t.Helper()
 	root := once(t, "repo", func() (string, error) {
-		return output(exec.Command("go", "list", "-m", "-f", "{{.Dir}}"))
+		root, err := output(exec.Command("go", "list", "-m", "-f", "{{.Dir}}"))
+		if err != nil {
+			return "", err
+		}
+		root = strings.TrimSpace(root)
+		return root, dependOn(root)
 	})
-	return filepath.Join(append([]string{strings.TrimSpace(root)}, elem...)...)
+	return filepath.Join(append([]string{root}, elem...)...)
+}
+
+// dependOn lists every folder of a tree. go test reuses a result until something
+// that the test read has changed, and it cannot see what a child process compiles.
+func dependOn(root string) error {
+	return filepath.WalkDir(root, func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && entry.Name() == ".git" {
+			return fs.SkipDir
+		}
+		return nil
+	})
 }
 
 // GoBuild builds a main package, named from the repository's root, with the
