@@ -54,7 +54,7 @@ class Mover:
         return self.action.Result()
 
     def report(self, event: str, place: Place) -> None:
-        self.node.get_logger().info(f'{self.name} {event} ' + ';'.join(f'{value:.3g}' for value in place))
+        self.node.get_logger().info(f'{self.name} {event} ' + ';'.join(f'{round(value, 2):g}' for value in place))
 
 
 def position(goal: Any) -> Place:

@@ -1,5 +1,7 @@
 """Start the executor for one robot."""
 
+from typing import List
+
 from launch import LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction
 from launch.substitutions import PathJoinSubstitution
@@ -13,8 +15,12 @@ def executor(context: LaunchContext) -> list[Node]:
     given = context.launch_configurations
     # An argument left empty must not override the params file.
     overrides: dict[str, ParameterValue | bool] = {}
-    if given["tree"]:
-        overrides["tree"] = ParameterValue(given["tree"], value_type=str)
+    for name in ("tree", "payload"):
+        if given[name]:
+            overrides[name] = ParameterValue(given[name], value_type=str)
+    for name in ("behavior_trees", "manifests"):
+        if paths := [path.strip() for path in given[name].strip("[]").split(",") if path.strip()]:
+            overrides[name] = ParameterValue(paths, value_type=List[str])
     if given["use_sim_time"]:
         overrides["use_sim_time"] = get_typed_value(given["use_sim_time"], bool)
     return [
@@ -38,6 +44,9 @@ def generate_launch_description() -> LaunchDescription:
     return LaunchDescription(
         [
             DeclareLaunchArgument("tree", default_value="", description="The tree to run at start"),
+            DeclareLaunchArgument("payload", default_value="", description="A YAML map for that tree's blackboard"),
+            DeclareLaunchArgument("behavior_trees", default_value="", description="Files and folders of trees, separated by commas"),
+            DeclareLaunchArgument("manifests", default_value="", description="Files that define nodes, separated by commas"),
             DeclareLaunchArgument("params_file", default_value=params, description="The node's parameters"),
             DeclareLaunchArgument("namespace", default_value="", description="The robot's namespace"),
             DeclareLaunchArgument("use_sim_time", default_value="", description="true to follow /clock"),

@@ -8,9 +8,13 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"bt_executor/internal/spell"
+	"bt_executor/internal/yamlfile"
 )
 
 // ParseJSON builds a message from a JSON object. Any object in it may name its
@@ -75,6 +79,9 @@ func (w *writer) scalar(ft FieldType, text string) error {
 		return w.text(&ft, text)
 	case ft.Kind != KindMessage:
 		n, err := parseNumber(ft.Kind, text)
+		if err == nil {
+			err = checkUnambiguous(ft.Kind, text)
+		}
 		if err != nil {
 			return err
 		}
@@ -85,6 +92,20 @@ func (w *writer) scalar(ft FieldType, text string) error {
 		return w.value(ft, map[string]any{"stamp": "now"})
 	}
 	return badText(ft, text)
+}
+
+// checkUnambiguous refuses a number that people and YAML 1.1 read differently.
+func checkUnambiguous(k Kind, text string) error {
+	if digits := strings.TrimLeft(text, "+-"); len(digits) > 2 && digits[0] == '0' && digits[1] != '.' {
+		decimal, notDecimal := strconv.ParseInt(text, 10, 64)
+		if octal, notOctal := strconv.ParseInt(text, 8, 64); notDecimal == nil && notOctal == nil && octal != decimal {
+			return fmt.Errorf("%q could mean %d or, in octal, %d: write one of those", text, decimal, octal)
+		}
+	}
+	if k.Signed() || k.Unsigned() {
+		return spell.CheckWhole(text)
+	}
+	return nil
 }
 
 func (w *writer) countYAML(values int) error {
@@ -154,6 +175,10 @@ func (w *writer) yamlNode(ft FieldType, node *yaml.Node) error {
 			return w.scalar(ft, data)
 		}
 		return w.value(ft, []byte(data))
+	case node.Style == 0:
+		if err := yamlfile.CheckPlain(node.Value); err != nil {
+			return err
+		}
 	}
 	return w.scalar(ft, node.Value)
 }

@@ -45,7 +45,7 @@ func TestValuesThatFit(t *testing.T) {
 	for _, c := range []valueCase{
 		{"bool", true, "true"}, {"bool", 0, "false"}, {"bool", " Yes ", "true"}, {"bool", "1", "true"},
 		{"int8", level(-128), "-128"}, {"int8", 2.0, "2"}, {"int32", "1e3", "1000"}, {"int32", "0x10", "16"},
-		{"int32", "010", "8"}, {"int32", "1_000", "1000"}, {"int32", new(5), "5"}, {"int32", "json:5", "5"},
+		{"int32", "007", "7"}, {"int32", "1_000", "1000"}, {"int32", new(5), "5"}, {"int32", "json:5", "5"},
 		{"uint64", "18446744073709551615", "18446744073709551615"}, {"int64", -0x1p63, "-9223372036854775808"},
 		{"float32", 0.1, "0.1"}, {"float32", "-.inf", "-.inf"}, {"float64", "nan", ".nan"}, {"float64", uint8(3), "3.0"},
 		{"float64", "-0.0", "-0.0"}, {"float64", "100000000000000000000", "1e+20"}, {"float64", 1500 * time.Millisecond, "1.5"},
@@ -84,6 +84,7 @@ func TestValuesThatDoNotFit(t *testing.T) {
 		{"int32", "", `want int32, got ""`}, {"int32", nil, "no value"}, {"int32", time.Second, "got the duration 1s"},
 		{"int32", (*int)(nil), "no value"}, {"int32", func() {}, "does not match the Go type func()"},
 		{"float32", 1e39, "out of range"}, {"float32", "1e39", "out of range"}, {"float64", "1e999", "out of range"},
+		{"int32", "010", "in octal, 8"}, {"int32", "1.000", "1 or 1000"},
 		{"float64", "1,5", decimalCommaHint}, {"float64", "1.5 m", `got "1.5 m"`},
 		{"string<=2", "abc", "want string<=2, got text of length 3"}, {"string", []any{}, "want string, got a list"},
 		{"string", build(point, nil), "got geometry_msgs/msg/Point"},

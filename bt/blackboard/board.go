@@ -7,6 +7,7 @@ package blackboard
 
 import (
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -79,6 +80,7 @@ func (b *Board) SetLiteral(key, text string) {
 	}
 	e.typ = typ
 	e.store(v)
+	e.spelt = e.version
 }
 
 func mayBeDecimal(text string) bool {
@@ -147,6 +149,15 @@ func (b *Board) Snapshot() map[string]value.Value {
 		}
 	}
 	return values
+}
+
+// Keys returns the names of b's own entries, including those that were only resolved.
+func (b *Board) Keys() []string {
+	if b.mu != nil {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+	}
+	return slices.Sorted(maps.Keys(b.entries))
 }
 
 // Remaps returns the parent's key for each key that was remapped by name.

@@ -16,7 +16,8 @@ type Entry struct {
 	mu      *sync.Mutex // the board's, if it is shared
 	exists  bool
 	born    uint64 // the version at which the entry was last unset
-	literal string // the text of a subtree's numeric literal
+	literal string // how a number from a subtree's attribute or from outside was written
+	spelt   uint64 // the version that literal is the text of
 	key     string
 	board   *Board
 }
@@ -54,4 +55,12 @@ func (e *Entry) store(v value.Value) {
 	} else {
 		e.version++
 	}
+}
+
+// spelling is called with the lock held.
+func (e *Entry) spelling() string {
+	if e.spelt != e.version {
+		return ""
+	}
+	return e.literal
 }

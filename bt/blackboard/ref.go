@@ -106,6 +106,14 @@ func (f *field) load() (value.Value, error) {
 	return f.val, f.err
 }
 
+// Spelling returns the text that the present value was read from, such as 007
+// for the number 7, or "" if it was not read from text.
+func (r Ref) Spelling() string {
+	r.entry.lock()
+	defer r.entry.unlock()
+	return r.entry.spelling()
+}
+
 // Declare makes the key exist for a port of type typ. The first declaration
 // fixes the entry's type, and a later one must agree, unless the entry is a
 // string, which any port can parse.
@@ -120,8 +128,8 @@ func (r Ref) Declare(typ *value.Type) error {
 	if !e.typ.Clashes(typ) || e.typ == value.StringType {
 		return nil
 	}
-	if e.literal != "" {
-		if v, err := typ.Coerce(value.String(e.literal)); err == nil {
+	if text := e.spelling(); text != "" {
+		if v, err := typ.Coerce(value.String(text)); err == nil {
 			e.val, e.typ = v, typ
 			return nil
 		}

@@ -13,6 +13,18 @@ func (r Ref) Set(v value.Value) error {
 	return r.entry.set(v)
 }
 
+// SetSpelt is Set for a value that was read from text, which [Ref.Spelling] then gives.
+func (r Ref) SetSpelt(v value.Value, text string) error {
+	e := r.entry
+	e.lock()
+	defer e.unlock()
+	err := e.set(v)
+	if err == nil {
+		e.literal, e.spelt = text, e.version
+	}
+	return err
+}
+
 func (e *Entry) set(v value.Value) error {
 	if e.typ != value.StringType && !v.IsEmpty() {
 		var err error

@@ -175,6 +175,14 @@ func (l *lexer) operator() {
 		l.tok, l.end = found, l.end+len(spellings[found])
 	case r == '"':
 		l.fail("strings are written in single quotes")
+	case strings.ContainsRune("“”„‘’‚", r):
+		l.fail("strings are written in straight single quotes, not %c", r)
+	case r == ',' && isDigit(l.at(1)):
+		l.fail("write a decimal point, not a comma")
+	case r == '.' && isDigit(l.at(1)):
+		l.fail("write a 0 before the decimal point")
+	case r == '{':
+		l.fail("a script names a key without braces")
 	default:
 		l.fail("unexpected %q", r)
 	}

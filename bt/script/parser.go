@@ -140,6 +140,9 @@ func (p *parser) checkTarget(target *expr, at int) {
 	}
 }
 
+// foreignWords gives this language's spelling of words from others.
+var foreignWords = map[string]string{"and": "&&", "or": "||", "not": "!", "True": "true", "False": "false"}
+
 func (p *parser) operand() *expr {
 	if p.tok == tokOpen {
 		p.advance()
@@ -166,6 +169,9 @@ func (p *parser) operand() *expr {
 			e.op, e.literal = tokNumber, truth(text == "true")
 		} else {
 			e.slot = p.slotOf(text)
+		}
+		if own := foreignWords[text]; own != "" {
+			p.program.flaws = append(p.program.flaws, &SyntaxError{p.start, text + " is read as a key; write " + own})
 		}
 	default:
 		p.fail("expected a value, found %s", p.found())

@@ -62,7 +62,7 @@ func Parse(source string) (*Program, error) {
 	return program, nil
 }
 
-// Flaws returns what is well formed but fails whenever it runs.
+// Flaws returns what is well formed but fails whenever it runs, or all but certainly does.
 func (p *Program) Flaws() []*SyntaxError { return p.flaws }
 
 // Uses returns the names that the script reads and writes, in order of

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"bt_executor/internal/spell"
 )
 
 var (
@@ -120,8 +122,12 @@ func (v Value) toScalar(goType reflect.Type) (Value, error) {
 	return Int(i), err
 }
 
-// parseWhole is ParseNumber that keeps every digit of a uint64.
+// parseWhole is ParseNumber that keeps every digit of a uint64, and refuses
+// what may be thousands with a point between them.
 func parseWhole(text string) (Value, error) {
+	if err := spell.CheckWhole(text); err != nil {
+		return Value{}, err
+	}
 	v, err := ParseNumber(text)
 	if v.kind == KindReal && math.Abs(v.real()) > maxExact {
 		u, err := strconv.ParseUint(text, 10, 64)

@@ -14,25 +14,25 @@ sys.path.append(str(Path(__file__).resolve().parents[1]))
 from standin import PERIOD, Mover, Place, position, spin  # noqa: E402
 
 DOCK = (0.0, 0.0)
-RANGE = 16.0  # metres on a full battery
+RANGE = 50.0  # metres on a full battery
 
 
 class Robot(Node):
     def __init__(self) -> None:
         super().__init__('robot')
-        self.declare_parameter('speed', 1.0)
+        self.declare_parameter('speed', 2.0)
         self.charge = 0.6
         self.base = Mover(self, NavigateToPose, 'navigate_to_pose', (1.0, 0.0), position, self.drain)
         self.battery = self.create_publisher(BatteryState, 'battery_status', qos_profile_sensor_data)
         self.create_timer(PERIOD, self.report)
 
     def drain(self, step: Place) -> bool:
-        self.charge -= math.dist(self.base.place, step) / RANGE
-        return self.charge > 0
+        self.charge = max(0.0, self.charge - math.dist(self.base.place, step) / RANGE)
+        return True
 
     def report(self) -> None:
-        if self.base.place == DOCK and self.charge < 1:
-            self.charge = min(1.0, self.charge + 0.02)
+        if self.base.place == DOCK:
+            self.charge = min(1.0, self.charge + 0.05)
         self.battery.publish(BatteryState(percentage=self.charge))
 
 

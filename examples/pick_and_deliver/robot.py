@@ -71,6 +71,7 @@ class Robot(Node):
     def pick(self, goal: ServerGoalHandle) -> Pick.Result:
         item = goal.request.item
         if item not in STOCK:
+            self.get_logger().info(f'no {item} in stock')
             goal.abort()
             return Pick.Result()
         self.get_logger().info(f'picked {item}')

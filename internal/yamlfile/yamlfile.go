@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -23,26 +22,21 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
 
-// Documents returns the root of each document in text. Its error is an [*Error].
+// Documents returns the root of each document in text. It refuses slips that are
+// valid YAML, such as curly quotes, as it does bad syntax: with an [*Error].
 func Documents(text []byte) (roots []*yaml.Node, err error) {
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return roots, nil
 		} else if err != nil {
-			return nil, syntaxError(err)
+			return nil, syntaxError(text, err)
+		}
+		if slip := findSlip(&document); slip != nil {
+			return nil, slip
 		}
 		roots = append(roots, document.Content...)
 	}
-}
-
-func syntaxError(err error) *Error {
-	e := &Error{Line: 1}
-	_, _ = fmt.Sscanf(err.Error(), "yaml: line %d:", &e.Line)
-	cause := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "yaml: "), fmt.Sprintf("line %d: ", e.Line))
-	e.Message = cause + "; check that it has plain spaces, not tabs or non-breaking ones, " +
-		"no ``` fence, and that brackets and quotes are closed"
-	return e
 }
 
 // Entry is a key of a map with its value, which is never an alias.

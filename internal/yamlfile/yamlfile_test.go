@@ -19,7 +19,28 @@ func TestOwnEntriesWinOverMergedOnes(t *testing.T) {
 	assert.Equal(t, []string{"x3", "w2", "y1", "z2"}, got)
 }
 
-func TestSyntaxErrorsGiveTheLineAndTheUsualCauses(t *testing.T) {
-	_, err := Documents([]byte("a:\n\tb: 1"))
-	assert.ErrorContains(t, err, "line 2: found character that cannot start any token; check that it has plain spaces, not tabs")
+func TestErrorsGiveTheLineAndTheCause(t *testing.T) {
+	for line, want := range map[string]string{
+		"\tb: 1":           "not tabs",
+		"```":              "fence",
+		"  b:\u00a01":      "non-breaking",
+		"  b: x\u00a0":     "non-breaking",
+		"  b:1":            "space after the colon",
+		"  b = 1":          "space after the colon",
+		"  b: {c:1}":       `"c:1" needs a space`,
+		"  b: {c: 1,57}":   `"1,57" has a comma`,
+		"  b: “x”":         "curly quotes",
+		"  b: [1, ‘x, y’]": "curly quotes",
+		"  # K\xfcche":     "not UTF-8",
+		"  b: \x93x\x94":   "not UTF-8",
+	} {
+		_, err := Documents([]byte("a:\n  first: 1\n" + line + "\n  last: 2\n"))
+		assert.ErrorContains(t, err, "line 3: ", line)
+		assert.ErrorContains(t, err, want, line)
+	}
+}
+
+func TestWhatOnlyLooksLikeASlipIsRead(t *testing.T) {
+	_, err := Documents([]byte("a: '“x”'\nb: it’s “so”\nc: [1,5]\nd: {e: 1,5: f, g: }\nh: 1,5 # “x”\n"))
+	assert.NoError(t, err)
 }

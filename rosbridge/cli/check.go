@@ -73,6 +73,11 @@ func (a *app) check(args []string, flags *checkFlags) (err error) {
 	all := make([]checked, len(files))
 	for i, file := range files {
 		all[i].doc, all[i].Problems = btxml.Load(file, btxml.Options{})
+		if info, err := os.Stat(file); err == nil && info.IsDir() {
+			problem := executor.EmptyFolder(file)
+			problem.Warning = false // a check of nothing must not pass
+			all[i].Problems = model.Problems{problem}
+		}
 	}
 	if flags.library {
 		all = []checked{asLibrary(all)}

@@ -3,12 +3,15 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"runtime/debug"
+	"slices"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"bt_executor/rosbridge/connect"
 	"bt_executor/rosbridge/rosargs"
@@ -58,6 +61,9 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && slices.Contains([]string{"p", "r", "param", "remap", "params-file", "log-level"}, unknown.GetSpecifiedName()) {
+			return fmt.Errorf("%w; ROS 2's arguments go after --ros-args", err)
+		}
 		return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())
 	})
 	flags := root.PersistentFlags()

@@ -35,7 +35,7 @@ Exit codes: 0 SUCCESS, 1 FAILURE, 2 bad usage or a bad file, 3 an error or a
 stop that was never confirmed, 128+n after signal n.`,
 		Example: `  bt_executor run patrol.xml --sim
   bt_executor run deliver.xml --set item=bolts --ros-args -r __ns:=/r1`,
-		Args:              cobra.ExactArgs(1),
+		Args:              oneFile,
 		ValidArgsFunction: completeXML,
 		RunE:              func(_ *cobra.Command, args []string) error { return a.run(args[0], &flags) },
 	}
@@ -46,6 +46,16 @@ stop that was never confirmed, 128+n after signal n.`,
 	flags.simulation.addOptional(cmd, "stub-unknown", "stub")
 	flags.watching.addRunFlags(cmd, a)
 	return cmd
+}
+
+func oneFile(_ *cobra.Command, args []string) error {
+	switch {
+	case len(args) == 0:
+		return errors.New("run needs a tree's XML file")
+	case len(args) > 1:
+		return fmt.Errorf("run takes one file, so %q is one too many; a key's value goes in --set key=value, and a parameter in --ros-args -p name:=value", args[1])
+	}
+	return nil
 }
 
 func (a *app) run(file string, flags *runFlags) (err error) {
@@ -61,7 +71,7 @@ func (a *app) run(file string, flags *runFlags) (err error) {
 		return err
 	}
 	flags.watching.start(s)
-	if err = errors.Join(s.node.Params().Err(), flags.assign(tree)); err == nil {
+	if err = errors.Join(s.node.Params().Err(), flags.assign(s, tree)); err == nil {
 		err = flags.watching.record(tree)
 	}
 	if err != nil {
@@ -102,14 +112,17 @@ func (f *runFlags) load(s *session, file string) (*bt.Tree, error) {
 	return tree, more.Err()
 }
 
-func (f *runFlags) assign(tree *bt.Tree) error {
-	for _, assignment := range f.assignments {
-		input, err := mission.ParseAssignment(assignment)
-		if err == nil {
-			err = input.Write(tree.Blackboard())
-		}
-		if err != nil {
+func (f *runFlags) assign(s *session, tree *bt.Tree) (err error) {
+	inputs := make([]mission.Input, len(f.assignments))
+	for i, assignment := range f.assignments {
+		if inputs[i], err = mission.ParseAssignment(assignment); err != nil {
 			return fmt.Errorf("--set %s: %w", assignment, err)
+		}
+	}
+	mission.WarnOfSlips(s.node.Log(), tree.Blackboard(), inputs)
+	for i, input := range inputs {
+		if err := input.Write(tree.Blackboard()); err != nil {
+			return fmt.Errorf("--set %s: %w", f.assignments[i], err)
 		}
 	}
 	return nil

@@ -62,6 +62,8 @@ func (l *library) reload(sources []string, validate validator) (next *library, w
 		paths, err := TreeFiles(source)
 		if err != nil {
 			paths, faults = l.sources[source], append(faults, err)
+		} else if len(paths) == 0 {
+			warnings = append(warnings, EmptyFolder(source))
 		}
 		next.sources[source] = paths
 	}

@@ -57,7 +57,7 @@ func TestBadGoalsAreAbortedWithTheCause(t *testing.T) {
 			{"Rst", "", `did you mean "Rest"?`},
 			{"", "", "could be Rest in"},
 			{"Rest", "[1]", "must be a YAML map"},
-			{"Rest", "{time:5}", "a colon needs a space"},
+			{"Rest", "{time:5}", "needs a space after the colon"},
 			{"Rest", "{time: 1, time: 2}", "already defined"},
 			{"Rest", "{time: soon}", "cannot set time"},
 		} {

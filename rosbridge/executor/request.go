@@ -91,6 +91,7 @@ func (e *Executor) prepare(r *request) (*bt.Tree, []mission.Input, error) {
 	if tree == nil {
 		return nil, nil, problems.Err()
 	}
+	mission.WarnOfSlips(e.node.Log(), tree.Blackboard(), inputs)
 	if err := write(tree, inputs, false); err != nil {
 		e.schedule.discard(tree)
 		return nil, nil, err

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bt_executor/bt/btxml"
+	"bt_executor/bt/model"
 )
 
 // Locate returns the path of a file or folder that is named by its
@@ -53,6 +54,14 @@ func TreeFiles(source string) ([]string, error) {
 		}
 	}
 	return files, err
+}
+
+// EmptyFolder is the warning for a source that gives no files.
+func EmptyFolder(source string) model.Problem {
+	return model.Problem{
+		Pos: model.Pos{File: source, Line: 1, Col: 1}, Code: "unreadable", Warning: true,
+		Message: "the folder has no .xml file", Fix: "name the folder that holds the trees; subfolders are not read",
+	}
 }
 
 func isXML(name string) bool { return strings.EqualFold(filepath.Ext(name), ".xml") }

@@ -39,6 +39,7 @@ type Feed struct {
 	opened  time.Time
 	latest  atomic.Pointer[Sample]
 	latched atomic.Bool
+	offered atomic.Bool
 
 	adapting sync.Mutex
 	profiles []transport.QoS // of the subscriptions
@@ -82,6 +83,9 @@ func (f *Feed) Latest() *Sample { return f.latest.Load() }
 
 // Latched reports whether a publisher keeps its last message for late subscribers.
 func (f *Feed) Latched() bool { return f.latched.Load() }
+
+// Offered reports whether the topic has a publisher.
+func (f *Feed) Offered() bool { return f.offered.Load() }
 
 // Age returns for how long the feed has been listening, on the steady clock.
 func (f *Feed) Age() time.Duration { return f.node.Steady().Now().Sub(f.opened) }
@@ -191,6 +195,7 @@ func (f *Feed) adapt() {
 		}
 	}
 	f.latched.Store(latched)
+	f.offered.Store(len(publishers) > 0)
 	f.report(trouble)
 }
 

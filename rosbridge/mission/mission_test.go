@@ -115,6 +115,20 @@ func TestNodeThatBlocksTheTickCannotBlockAStop(t *testing.T) {
 	})
 }
 
+func TestPayloadsAsPeopleTypeThem(t *testing.T) {
+	inputs, err := mission.ParsePayload("{\"a\": null,\r\n b: 010, c: \"010\"}")
+	require.NoError(t, err)
+	require.Len(t, inputs, 2)
+	assert.Equal(t, []any{int64(10), "010"}, []any{inputs[0].Value, inputs[1].Value})
+	for payload, want := range map[string]string{
+		"{a: 1,2}": "decimals with a point", "{“a”: 1}": "curly quotes", "a:1": "space after each colon",
+		"a:": "has no value", "a: 1\n---\nb: 2": "more than one",
+	} {
+		_, err := mission.ParsePayload(payload)
+		assert.ErrorContains(t, err, want, payload)
+	}
+}
+
 func TestInputsTakeTheTypesOfTheirPorts(t *testing.T) {
 	type ports struct {
 		Label string    `port:"label"`

@@ -60,7 +60,7 @@ func (c *canceller) connect() error {
 
 // Server tells checkers what is called.
 func (c *canceller) Server() (name, typeName string, sendsGoals bool) {
-	if c.Name.Key() == "" {
+	if c.connect() == nil {
 		name = c.client.Name()
 	}
 	return name, c.actionType, false

@@ -59,7 +59,7 @@ func newActionNode(c *bt.Config, env *Env, k call, t *msgs.Action, namePorts ...
 
 // Server tells checkers where the goals go.
 func (a *actionNode) Server() (name, typeName string, sendsGoals bool) {
-	if a.server.isFixed() {
+	if a.server.isKnown() {
 		name = a.server.current.Name()
 	}
 	return name, a.actionType.Name, true

@@ -61,6 +61,13 @@ func (e *endpoint[T]) connect(name string) error {
 // isFixed reports whether the endpoint was opened at load.
 func (e *endpoint[T]) isFixed() bool { return e.port == nil && e.name != "" }
 
+// isKnown reports whether the endpoint can be opened before the tree runs: its
+// name is a literal, here or on a <SubTree>.
+func (e *endpoint[T]) isKnown() bool {
+	_, err := e.get()
+	return err == nil && e.name != ""
+}
+
 // bindType looks up the type that the port "type" names, which must be a literal.
 func bindType[T any](c *bt.Config, lookup func(name string) (*T, error)) *T {
 	attr, _ := c.Attr("type")

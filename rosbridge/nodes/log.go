@@ -50,5 +50,10 @@ func show(port *bt.In[value.Value]) string {
 	if long, ok := v.Any().(interface{ Brief(int) string }); ok {
 		return long.Brief(16)
 	}
+	if v.Kind() == value.KindObject {
+		if text, err := v.MarshalJSON(); err == nil {
+			return string(text)
+		}
+	}
 	return v.String()
 }

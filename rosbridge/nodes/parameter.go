@@ -69,7 +69,7 @@ type parameter struct {
 
 // Server tells checkers what is called.
 func (p *parameter) Server() (name, typeName string, sendsGoals bool) {
-	if p.getter.isFixed() {
+	if p.getter.isKnown() {
 		name = p.getter.current.name
 	}
 	return name, getParameters, false

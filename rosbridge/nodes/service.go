@@ -58,7 +58,7 @@ func newServiceNode(c *bt.Config, env *Env, k call, t *msgs.Service, namePorts .
 
 // Server tells checkers what is called.
 func (s *serviceNode) Server() (name, typeName string, sendsGoals bool) {
-	if s.server.isFixed() {
+	if s.server.isKnown() {
 		name = s.server.current.name
 	}
 	return name, s.serviceType.Name, false

@@ -2,9 +2,11 @@ package nodes
 
 import (
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"bt_executor/bt"
+	"bt_executor/bt/clock"
 	"bt_executor/msgs"
 	"bt_executor/rosbridge/feed"
 	"bt_executor/rosbridge/ports"
@@ -14,6 +16,8 @@ const (
 	forever time.Duration = 1<<63 - 1
 	// maxBacklog bounds the messages that a waiting node has yet to test.
 	maxBacklog = 1024
+	// patience is how long a node waits before it says that its topic seems not to exist.
+	patience = 5 * time.Second
 )
 
 // listener is what the nodes that read a topic have in common.
@@ -144,6 +148,8 @@ func silence(topic *feed.Feed) string {
 	reason := "no message has arrived on " + topic.Name()
 	if trouble := topic.Trouble(); trouble != "" {
 		reason += ": " + trouble
+	} else if !topic.Offered() {
+		reason += ": it has no publisher"
 	}
 	return reason
 }
@@ -159,7 +165,9 @@ func waitForMessageSpec(env *Env) *bt.Spec {
 
 type waitForMessage struct {
 	listener
-	stop func()
+	stop    func()
+	doubt   clock.Timer
+	doubted atomic.Bool
 
 	mu      sync.Mutex
 	backlog []*feed.Sample
@@ -185,6 +193,11 @@ func (w *waitForMessage) OnStart(n *bt.Node) (bt.Status, error) {
 		w.backlog = append(w.backlog[max(0, len(w.backlog)+1-maxBacklog):], s)
 		n.Tree().Wake()
 	})
+	w.doubt = w.env.Node.Steady().AfterFunc(patience, func() {
+		if topic.Latest() == nil && !topic.Offered() && !w.doubted.Swap(true) {
+			w.env.Node.Log().Warn(n.String() + " is still waiting: " + silence(topic))
+		}
+	})
 	if held := topic.Latest(); held != nil && w.isYounger(held, maxAge) {
 		return w.judge(n, held)
 	}
@@ -193,7 +206,10 @@ func (w *waitForMessage) OnStart(n *bt.Node) (bt.Status, error) {
 
 func (w *waitForMessage) OnRunning(n *bt.Node) (bt.Status, error) { return w.judge(n, w.take()...) }
 
-func (w *waitForMessage) OnHalted(*bt.Node) { w.stop() }
+func (w *waitForMessage) OnHalted(*bt.Node) {
+	w.stop()
+	w.doubt.Stop()
+}
 
 func (w *waitForMessage) take() []*feed.Sample {
 	w.mu.Lock()

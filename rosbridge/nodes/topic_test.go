@@ -160,3 +160,26 @@ func TestLog(t *testing.T) {
 	assert.Equal(t, "warn", r.Logs.FilterMessage("level: 3").All()[0].Level.String())
 	assert.Equal(t, 1, r.Logs.FilterMessageSnippet(`"unset" has no value`).Len())
 }
+
+func TestWaitingOnATopicThatNobodyPublishesIsLoggedOnce(t *testing.T) {
+	const warning = "is still waiting: no message has arrived on /level: it has no publisher"
+	r := newRig(t)
+	r.load(`<RetryUntilSuccessful num_attempts="-1"><Timeout msec="6000">` + waitFor("") + `</Timeout></RetryUntilSuccessful>`).Run(time.Minute)
+	assert.Equal(t, 1, r.Logs.FilterMessageSnippet(warning).Len())
+
+	r = newRig(t)
+	r.publisher("level", number, bestEffort)
+	r.load(waitFor("")).Run(time.Minute)
+	assert.Zero(t, r.Logs.FilterMessageSnippet("still waiting").Len())
+}
+
+func TestATestKnowsItsMessagesConstants(t *testing.T) {
+	const battery = "sensor_msgs/msg/BatteryState"
+	r := newRig(t)
+	h := r.load(`<RosTopicCondition type="` + battery + `" topic_name="b" test="message.power_supply_status == POWER_SUPPLY_STATUS_FULL"/>`)
+	publish := r.publisher("b", battery, bestEffort)
+	publish("{power_supply_status: 1}")
+	assert.Equal(t, bt.Failure, h.Tick())
+	publish("{power_supply_status: 4}")
+	assert.Equal(t, bt.Success, h.Tick())
+}

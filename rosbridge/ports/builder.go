@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bt_executor/bt"
+	"bt_executor/bt/blackboard"
 	"bt_executor/bt/value"
 	"bt_executor/msgs"
 )
@@ -26,6 +27,7 @@ type input struct {
 	path     *msgs.Path
 	port     *bt.In[value.Value] // nil for a literal
 	optional bool
+	key      *blackboard.Ref // only for a field of text, which takes 007 as it was written
 
 	value  value.Value
 	writes uint64
@@ -71,6 +73,9 @@ func (b *Builder) Bind(c *bt.Config, name string, path *msgs.Path, optional bool
 	} else if port.Key() != "" {
 		in := b.inputs[slices.IndexFunc(b.inputs, func(in *input) bool { return in.name == name })]
 		in.port, in.optional = port, optional
+		if ft := path.Type(); ft.Shape == msgs.Single && ft.Kind.Text() {
+			in.key = new(c.Node().Blackboard().Resolve(port.Key()))
+		}
 	}
 }
 
@@ -129,6 +134,15 @@ func (in *input) refresh() (changed bool, err error) {
 	return changed, nil
 }
 
+func (in *input) asWritten() value.Value {
+	if in.key != nil {
+		if text := in.key.Spelling(); text != "" {
+			return value.String(text)
+		}
+	}
+	return in.value
+}
+
 func (b *Builder) apply(inputs []*input) (*msgs.Message, bool, error) {
 	edits := make([]msgs.Edit, 0, len(inputs))
 	var names []string
@@ -136,7 +150,7 @@ func (b *Builder) apply(inputs []*input) (*msgs.Message, bool, error) {
 		if in.value.IsEmpty() {
 			continue
 		}
-		x, err := b.reader.Adapt(in.path.Type(), in.value)
+		x, err := b.reader.Adapt(in.path.Type(), in.asWritten())
 		if err != nil {
 			return nil, false, fmt.Errorf("port %q: %w", in.name, err)
 		}

@@ -1,6 +1,7 @@
 package ports
 
 import (
+	"fmt"
 	"strings"
 
 	"bt_executor/bt"
@@ -18,15 +19,20 @@ type Test struct {
 	last    *msgs.Message
 }
 
-// NewTest compiles source, in which key stands for a message of type t and other
-// names for the node's keys. Mistakes are reported at the attribute attr. A blank
-// source gives nil, which every message passes.
+// NewTest compiles source, in which key stands for a message of type t, the names of
+// t's constants for their values and other names for the node's keys. Mistakes are
+// reported at the attribute attr. A blank source gives nil, which every message passes.
 func NewTest(c *bt.Config, attr, source, key string, t *msgs.Type) *Test {
 	if strings.TrimSpace(source) == "" {
 		return nil
 	}
 	board := blackboard.New(c.Node().Blackboard())
 	board.SetLiteral(key, "")
+	for _, constant := range t.Constants() {
+		if strings.Contains(source, constant.Name) {
+			board.SetLiteral(constant.Name, fmt.Sprint(constant.Value))
+		}
+	}
 	if program, err := script.Parse(source); err == nil {
 		for _, use := range program.Uses(nil) {
 			if name, _ := value.SplitPath(use.Name); name != key {

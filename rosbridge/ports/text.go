@@ -17,6 +17,9 @@ type form struct {
 	read  func(*cells) any
 }
 
+// maxYaw is a full turn, as people round it. A larger yaw is surely in degrees.
+const maxYaw = 6.3
+
 const poseUsage = "x;y;yaw or stamp;frame;x;y;z;qx;qy;qz;qw"
 
 var forms = map[string]form{
@@ -160,6 +163,9 @@ func (c *cells) pose() geom.Pose {
 	x, y, yaw := c.number(), c.number(), 0.0
 	if len(c.left) > 0 {
 		yaw = c.number()
+	}
+	if math.Abs(yaw) > maxYaw {
+		c.fail("the yaw %v is over a full turn: it is in radians, and %[1]v° is %.4f", yaw, yaw*math.Pi/180)
 	}
 	return geom.Planar(x, y, yaw)
 }

@@ -30,6 +30,9 @@ type setting struct {
 
 func (a *Args) addParam(text string) error {
 	node, name, value, err := cutAssignment(text)
+	if err == nil {
+		err = yamlfile.CheckPlain(value)
+	}
 	if err != nil {
 		return err
 	}

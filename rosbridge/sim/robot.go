@@ -27,6 +27,7 @@ type Robot struct {
 	// The rest is guarded by the simulator's lock.
 	pose    geom.Pose
 	twist   geom.Twist
+	battery battery
 	way     []geom.PoseStamped // what is left of the path being followed
 	stuck   int                // recoveries until it can drive again
 	running []*job
@@ -105,5 +106,6 @@ func (r *Robot) step(dt float64) {
 		moved := before.Inverse().Compose(r.pose)
 		r.twist = geom.Twist{Linear: moved.Position.Scale(1 / dt), Angular: geom.Point{Z: moved.Orientation.Yaw() / dt}}
 	}
+	r.battery.step(before.Position, r.pose.Position, dt)
 	r.publish()
 }

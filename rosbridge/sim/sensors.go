@@ -21,14 +21,19 @@ type transforms struct{ Transforms []geom.TransformStamped }
 
 // sensors is what a robot publishes at every step.
 type sensors struct {
-	odom *rosbridge.Publisher[odometry]
-	tf   *rosbridge.Publisher[transforms]
+	odom    *rosbridge.Publisher[odometry]
+	tf      *rosbridge.Publisher[transforms]
+	battery *rosbridge.Publisher[batteryState]
 }
 
 func (r *Robot) advertise() (err error) {
 	node, qos := r.sim.node, transport.QoS{Depth: 10}
 	r.sensors.odom, err = rosbridge.NewPublisher[odometry](node, r.qualify("odom"), "nav_msgs/msg/Odometry", qos)
 	if err := r.sim.keep(r.sensors.odom, err); err != nil {
+		return err
+	}
+	r.sensors.battery, err = rosbridge.NewPublisher[batteryState](node, r.qualify("battery_status"), "sensor_msgs/msg/BatteryState", qos)
+	if err := r.sim.keep(r.sensors.battery, err); err != nil {
 		return err
 	}
 	// The node's own robot uses /tf, as a real one does unless it is remapped.
@@ -42,6 +47,9 @@ func (r *Robot) publish() {
 		odom := odometry{Header: r.header(odomFrame), ChildFrameID: baseFrame}
 		odom.Pose.Pose, odom.Twist.Twist = r.pose, r.twist
 		err = r.sensors.odom.Publish(odom)
+	}
+	if r.sensors.battery.Matched() > 0 {
+		err = errors.Join(err, r.sensors.battery.Publish(r.battery.state()))
 	}
 	if r.sensors.tf.Matched() > 0 {
 		err = errors.Join(err, r.sensors.tf.Publish(transforms{[]geom.TransformStamped{

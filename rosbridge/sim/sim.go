@@ -1,6 +1,6 @@
 // Package sim is a fleet of simulated robots on one small map. Each serves
-// Nav2's actions and services in its own namespace and publishes odometry and
-// transforms, on whatever transport the node it is given has.
+// Nav2's actions and services in its own namespace and publishes odometry,
+// transforms and its battery, on whatever transport the node it is given has.
 //
 // The robots are points that follow their paths exactly and pass through one
 // another: the simulator is for trying a tree's logic, not a controller.
@@ -75,7 +75,8 @@ func (s *Sim) populate() error {
 		if s.Robot(name) != nil {
 			return fmt.Errorf("the simulated robot %q is named twice", name)
 		}
-		s.robots = append(s.robots, &Robot{sim: s, name: strings.Trim(name, "/"), pose: berth(len(s.robots))})
+		start := berth(len(s.robots))
+		s.robots = append(s.robots, &Robot{sim: s, name: strings.Trim(name, "/"), pose: start, battery: battery{dock: start.Position}})
 	}
 	for _, name := range s.options.Blocked {
 		r := s.Robot(name)

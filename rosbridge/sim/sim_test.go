@@ -10,11 +10,13 @@ import (
 	"pgregory.net/rapid"
 
 	"bt_executor/msgs"
+	"bt_executor/rosbridge"
 	"bt_executor/rosbridge/action"
 	"bt_executor/rosbridge/geom"
 	"bt_executor/rosbridge/nodetest"
 	"bt_executor/rosbridge/sim"
 	"bt_executor/rosbridge/tf"
+	"bt_executor/rosbridge/transport"
 )
 
 type world struct {
@@ -145,4 +147,22 @@ func TestEveryPlannedPathIsValid(t *testing.T) {
 		valid := w.Call("is_path_valid", "nav2_msgs/srv/IsPathValid", map[string]any{"path": field(t, plan.Result, "path")})
 		require.Equal(r, true, field(t, valid, "is_valid"))
 	})
+}
+
+func TestTheBatteryDrainsWithDistanceAndChargesAtTheStart(t *testing.T) {
+	w := start(t, msgs.Jazzy)
+	type state struct {
+		Percentage        float64
+		PowerSupplyStatus uint8
+	}
+	var last state
+	_, err := rosbridge.Subscribe(w.Node("listener"), "battery_status", "sensor_msgs/msg/BatteryState", transport.QoS{Depth: 1}, func(s state) { last = s })
+	require.NoError(t, err)
+
+	w.finish(w.goTo("", 0, 5))
+	assert.InDelta(t, 0.9, last.Percentage, 0.01)
+	assert.EqualValues(t, 2, last.PowerSupplyStatus)
+	w.finish(w.goTo("", 0, 0))
+	w.Advance(3 * time.Second)
+	assert.Equal(t, state{1, 1}, last)
 }

@@ -90,3 +90,18 @@ func TestBehaviorTreeROS2Clients(t *testing.T) {
 		}
 	})
 }
+
+// TestGetLoadedTrees uses a package of its own, since only newer versions of the real one have the service.
+func TestGetLoadedTrees(t *testing.T) {
+	t.Parallel()
+	rostest.Each(t, rostest.ROS(), func(t *testing.T, w *rostest.World) {
+		if w.Has("btcpp_ros2_interfaces") {
+			t.Skip("skipped: this distribution has the real btcpp_ros2_interfaces")
+		}
+		w.Use("testdata/btcpp_ros2_interfaces")
+		w.Executor("--ros-args", "-p", "behavior_trees:="+w.File("trees.xml", trees)).Await("ready for goals")
+		assert.Contains(t, w.ROS2("service", "call", "/get_loaded_trees", "btcpp_ros2_interfaces/srv/GetTrees"),
+			"tree_ids=['Echo', 'Fails', 'Quick', 'Rests']")
+		assert.Contains(t, w.Python("testdata/btros2_client.py", "Echo=any text").Succeed(), "Echo 4 2 ")
+	})
+}

@@ -63,6 +63,11 @@ func TestTutorial(t *testing.T) {
 		assert.Contains(t, result, "SUCCEEDED")
 		assert.Equal(t, 2, strings.Count(robot.Await("released").Output(), "driving to shelf"))
 
+		call("reload_trees")
+		run := w.Executor("run", example+"/pick_and_deliver.xml", "--set", "item=007")
+		assert.Equal(t, 1, run.Wait())
+		robot.Await("no 007 in stock")
+
 		assert.Regexp(t, `(?s)failed_node: pick.*ABORTED`, deliver("gold").Succeed())
 
 		setRobot("speed", "0.0")
