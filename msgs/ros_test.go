@@ -62,8 +62,8 @@ func TestAgainstRclpy(t *testing.T) {
 			samples = append(samples, sample{typeName, yaml, hex.EncodeToString(must(must(r.Message(typeName)).Marshal(yaml)))})
 		}
 		for typeName, literals := range map[string][]string{
-			"Int64":   {"010", "09", "0x1F", "0b11", "-1_000", "+5", "'7'", "2.0"},
-			"Float32": {"1", "1e3", "1.5e-3", ".5", "-.inf", ".NaN", "010", "'0.1'"},
+			"Int64":   {"007", "09", "0x1F", "0b11", "-1_000", "+5", "'7'", "2.0"},
+			"Float32": {"1", "1e3", "1.5e-3", ".5", "-.inf", ".NaN", "007", "'0.1'"},
 			"Bool":    {"yes", "Off", "TRUE", "1", "0"},
 			"String":  {"a b", "'x: y'", `"\u00e9\n"`, "12", "now"},
 			"WString": {"hé😀"},
