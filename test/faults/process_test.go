@@ -132,10 +132,13 @@ func TestExecutorsOnOneMachineLeaveEachOthersGoalsAlone(t *testing.T) {
 	assert.Contains(t, robot.Output(), "canceled mine")
 }
 
-func TestAJournalThatCannotBeWrittenStopsNoMission(t *testing.T) {
-	s := bareSite(t)
-	s.robot(0, 0, "a")
-	s.exits(s.on(s.With("ROS_HOME="+s.File("not-a-folder", ""))).run("unwritable", move("a", 1)), 0, "cannot keep the goal journal")
+func TestADiskThatCannotBeWrittenStopsNoMission(t *testing.T) {
+	onEverySite(t, func(t *testing.T, s site) {
+		s.robot(0, 0, "a")
+		nowhere := s.File("not-a-folder", "")
+		readOnly := s.on(s.With("ROS_HOME="+nowhere, "ROS_LOG_DIR="+nowhere))
+		s.exits(readOnly.run("unwritable", move("a", 1)), 0, "cannot keep the goal journal")
+	})
 }
 
 func TestRobotsOnOtherHostsThroughAPartition(t *testing.T) {
