@@ -64,12 +64,10 @@ func Inspect(doc *model.Document, id string, opts Options) (*Tree, model.Problem
 
 type builder struct {
 	Options
-	doc        *model.Document
+	doc        model.Forest
 	tree       *Tree
 	inspecting bool
-	trees      map[string]*model.Tree
 	sizes      map[string]*size // of the trees that are used
-	subtrees   map[string]*model.Declaration
 	instances  map[instance]*Node
 	scripts    map[string]*script.Script // the latest of each source
 	hints      map[string]string
@@ -95,20 +93,11 @@ func newBuilder(doc *model.Document, opts Options) *builder {
 	t.inbox.signal, t.inbox.visits = make(chan struct{}, 1), make(chan func())
 	t.time.clock, t.time.reading, t.time.wake, t.time.timerFor = opts.Clock, opts.Clock.Now(), t.Wake, never
 	b := &builder{
-		Options: opts, doc: doc, tree: t,
-		trees: make(map[string]*model.Tree, len(doc.Trees)), sizes: map[string]*size{},
-		subtrees: map[string]*model.Declaration{}, instances: map[instance]*Node{},
+		Options: opts, doc: model.NewForest(doc), tree: t,
+		sizes: map[string]*size{}, instances: map[instance]*Node{},
 		scripts: map[string]*script.Script{}, hints: map[string]string{}, reported: map[model.Problem]bool{},
 	}
 	b.config.builder = b
-	for _, tree := range doc.Trees {
-		b.trees[tree.ID] = tree
-	}
-	for i, d := range doc.Declarations {
-		if d.Kind == KindSubTree.String() {
-			b.subtrees[d.ID] = &doc.Declarations[i]
-		}
-	}
 	return b
 }
 
@@ -171,10 +160,10 @@ func (b *builder) mainTree(id string) *model.Tree {
 	case id == "":
 		b.errorf(b.doc.Pos, "no-main-tree", "name one in main_tree_to_execute",
 			"there are %d trees and none is the main one", len(trees))
-	case b.trees[id] == nil:
+	case b.doc.ByID[id] == nil:
 		b.errorf(b.doc.Pos, "unknown-tree", b.hint(id, b.treeIDs), "there is no tree %q", id)
 	}
-	return b.trees[id]
+	return b.doc.ByID[id]
 }
 
 // node makes the node for an element, and all those below it.

@@ -64,7 +64,7 @@ func (m *measurer) element(e *model.Node, level int) size {
 	for _, child := range e.Children {
 		add(m.element(child, level+1))
 	}
-	if target := m.trees[e.Subtree]; e.Subtree != "" && target != nil && target.Root != nil {
+	if target := m.doc.ByID[e.Subtree]; e.Subtree != "" && target != nil && target.Root != nil {
 		s := m.tree(target, level)
 		if s.open {
 			m.refused = true
@@ -119,7 +119,7 @@ func (b *builder) checkShape(e *model.Node, spec *Spec, children int) bool {
 }
 
 func (b *builder) unknownNodeFix(id string) string {
-	if b.trees[id] != nil {
+	if b.doc.ByID[id] != nil {
 		return `to run the tree of that name, write <SubTree ID="` + id + `"/>`
 	}
 	return cmp.Or(v3NameFix(id), b.hint(id, b.Registry.IDs))

@@ -33,7 +33,7 @@ func (passThrough) Tick(n *Node) (Status, error) { return n.Child().Tick(), nil 
 // enterSubtree returns the root of the tree that n runs, and its scope.
 func (b *builder) enterSubtree(n *Node) ([]*model.Node, *scope) {
 	e := n.element
-	target := b.trees[e.Subtree]
+	target := b.doc.ByID[e.Subtree]
 	if target == nil || target.Root == nil {
 		b.errorf(e.Pos, "unknown-subtree", b.hint(e.Subtree, b.treeIDs), "there is no tree %q", e.Subtree)
 		n.behavior = TickFunc(broken)
@@ -83,7 +83,7 @@ func (b *builder) subtreeBoard(e *model.Node, parent *blackboard.Board) *blackbo
 	}
 	if b.flag(e, autoremapAttr) {
 		board.Autoremap()
-	} else if declared := b.subtrees[e.Subtree]; declared != nil && !e.V3 {
+	} else if declared := b.doc.Declared[e.Subtree]; declared != nil && !e.V3 {
 		for _, port := range declared.Ports {
 			if _, given := e.Attr(port.Name); given {
 				continue

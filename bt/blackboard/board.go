@@ -159,6 +159,3 @@ func (b *Board) Keys() []string {
 	}
 	return slices.Sorted(maps.Keys(b.entries))
 }
-
-// Remaps returns the parent's key for each key that was remapped by name.
-func (b *Board) Remaps() map[string]string { return maps.Clone(b.remaps) }

@@ -149,7 +149,7 @@ func TestDeclarations(t *testing.T) {
 <Action/></TreeNodesModel></root>`)
 	assert.Empty(t, doc.Trees)
 	assert.Equal(t, []model.Declaration{{ID: "A", Kind: "Action", Pos: model.Pos{File: "main.xml", Line: 2, Col: 1}, Ports: []model.Port{
-		{Name: "x", Type: "std::vector<int>", Doc: "A & B", Direction: "input", HasDefault: true},
+		{Name: "x", Type: "std::vector<int>", Doc: "A & B", Direction: "input"},
 		{Name: "y", Direction: "output"},
 	}}}, doc.Declarations)
 }

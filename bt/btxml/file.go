@@ -56,14 +56,7 @@ func (l *loader) loadText(name string, data []byte, v3 bool) {
 // evidentMain returns the one tree of the first file that no other uses,
 // or "" if there is not exactly one such tree.
 func (l *loader) evidentMain() (id string) {
-	used := map[string]bool{}
-	for _, tree := range l.doc.Trees {
-		for n := range tree.Root.All() {
-			if n.Subtree != "" {
-				used[n.Subtree] = true
-			}
-		}
-	}
+	used := l.doc.Used()
 	for _, tree := range l.doc.Trees {
 		if !used[tree.ID] && tree.Pos.File == l.doc.Pos.File {
 			if id != "" {
@@ -145,9 +138,8 @@ func (l *loader) declarations(section element, v3 bool) {
 			if !ok {
 				continue
 			}
-			def, hasDefault := p.attr("default")
 			port := model.Port{
-				Name: p.value("name"), Type: p.value("type"), Direction: direction, Default: def.Value, HasDefault: hasDefault,
+				Name: p.value("name"), Type: p.value("type"), Direction: direction, Default: p.value("default"),
 				Doc: strings.TrimSpace(p.value("description") + " " + p.xml.Text()),
 			}
 			if binding {

@@ -31,7 +31,7 @@ func TestModelReadsBack(t *testing.T) {
 	require.NoError(t, problems.Err())
 	require.Len(t, doc.Declarations, 1)
 	assert.Equal(t, []model.Port{
-		{Name: "width", Type: "double", Default: "0.1", HasDefault: true, Doc: "a | b < c", Direction: "input"},
+		{Name: "width", Type: "double", Default: "0.1", Doc: "a | b < c", Direction: "input"},
 		{Name: "held", Direction: "output"},
 	}, doc.Declarations[0].Ports)
 }

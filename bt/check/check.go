@@ -61,19 +61,19 @@ func Document(doc *model.Document, opts Options) Result {
 	if opts.StubUnknown {
 		c.add(stub.Unknown(doc, &build)...)
 	}
-	f := newForest(doc)
-	if len(doc.Trees) == 0 && len(doc.Declarations) == 0 || doc.Main != "" && f.trees[doc.Main] == nil {
+	f := model.NewForest(doc)
+	if len(doc.Trees) == 0 && len(doc.Declarations) == 0 || doc.Main != "" && f.ByID[doc.Main] == nil {
 		_, problems := bt.Inspect(doc, "", build)
 		c.add(problems...)
 	}
-	tops := f.tops()
+	tops := topsOf(f)
 	for _, top := range tops {
 		// A parent makes "@key" global, as it is in the long-running node.
 		build.Blackboard = blackboard.New(blackboard.New(nil))
 		tree, problems := bt.Inspect(top.doc, top.id, build)
 		c.add(problems...)
 		if tree != nil {
-			c.checkKeys(tree, f.ports[top.id], top.id == doc.Main || len(tops) == 1)
+			c.checkKeys(tree, f.Declared[top.id], top.id == doc.Main || len(tops) == 1)
 			c.checkFields(tree)
 			c.checkFlow(tree)
 			c.checkServers(tree)

@@ -6,9 +6,9 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode"
 
 	"bt_executor/bt/model"
+	"bt_executor/internal/printable"
 )
 
 // A Finding is a problem as it is shown, with its line of the file and a fix.
@@ -85,21 +85,11 @@ func Findings(doc *model.Document, problems model.Problems) []Finding {
 
 // WriteText writes the finding for a terminal, starting with "file:line:column:".
 func (f Finding) WriteText(w io.Writer) error {
-	text := printable(fmt.Sprintf("%s:%d:%d: %s: %s [%s]", f.File, f.Line, f.Column, f.Severity, f.Message, f.Code)) + "\n"
+	text := printable.Line(fmt.Sprintf("%s:%d:%d: %s: %s [%s]", f.File, f.Line, f.Column, f.Severity, f.Message, f.Code)) + "\n"
 	if source := strings.TrimLeft(f.Source, " \t"); source != "" {
 		indent := len(f.Source) - len(source)
-		text += fmt.Sprintf("    %s\n    %*s^\n", printable(source), max(f.caret-indent, 0), "")
+		text += fmt.Sprintf("    %s\n    %*s^\n", printable.Line(source), max(f.caret-indent, 0), "")
 	}
-	_, err := fmt.Fprintf(w, "%s    fix: %s\n", text, printable(f.Fix))
+	_, err := fmt.Fprintf(w, "%s    fix: %s\n", text, printable.Line(f.Fix))
 	return err
-}
-
-// printable keeps a file's control characters from reaching the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
 }

@@ -26,3 +26,9 @@ func (System) Now() time.Time { return time.Now() }
 
 // AfterFunc calls f on its own goroutine after d.
 func (System) AfterFunc(d time.Duration, f func()) Timer { return time.AfterFunc(d, f) }
+
+// Seconds returns a number of seconds as a duration of at most a century.
+func Seconds(s float64) time.Duration {
+	const century = 100 * 365 * 24 * 3600
+	return time.Duration(min(max(s, -century), century) * float64(time.Second))
+}

@@ -81,7 +81,6 @@ type Tree struct {
 type Port struct {
 	Name, Type, Default, Doc string
 	Direction                string // "input", "output" or "inout"
-	HasDefault               bool
 }
 
 // Declaration is one entry of a <TreeNodesModel>.

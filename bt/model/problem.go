@@ -1,6 +1,9 @@
 package model
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Problem is something wrong, or likely to be, at a place in a file.
 type Problem struct {
@@ -32,6 +35,11 @@ func (ps Problems) Error() string {
 		lines[i] = p.Error()
 	}
 	return strings.Join(lines, "\n")
+}
+
+// Warnings returns the problems that do not stop a tree from running.
+func (ps Problems) Warnings() Problems {
+	return slices.DeleteFunc(slices.Clone(ps), func(p Problem) bool { return !p.Warning })
 }
 
 // Err returns the problems that are not warnings, or nil if there are none.

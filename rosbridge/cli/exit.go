@@ -7,7 +7,7 @@ import (
 	"syscall"
 
 	"bt_executor/bt/model"
-	"bt_executor/rosbridge/roslog"
+	"bt_executor/internal/printable"
 )
 
 // exitCode is the error of a command that has already said why it ends.
@@ -44,7 +44,7 @@ func (a *app) finish(err error) int {
 		if errors.As(err, new(model.Problems)) {
 			prefix = "" // each line starts with its place
 		}
-		fmt.Fprintln(a.stderr, prefix+roslog.Printable(err.Error()))
+		fmt.Fprintln(a.stderr, prefix+printable.Lines(err.Error()))
 	}
 	if a.flush != nil {
 		a.flush()

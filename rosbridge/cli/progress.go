@@ -7,9 +7,9 @@ import (
 	"unicode/utf8"
 
 	"bt_executor/bt"
+	"bt_executor/internal/printable"
 	"bt_executor/msgs"
 	"bt_executor/rosbridge/mission"
-	"bt_executor/rosbridge/roslog"
 )
 
 const (
@@ -159,4 +159,4 @@ func clip(text string, width int) string {
 	return text
 }
 
-func oneLine(text string) string { return roslog.Printable(strings.Join(strings.Fields(text), " ")) }
+func oneLine(text string) string { return printable.Lines(strings.Join(strings.Fields(text), " ")) }

@@ -10,9 +10,9 @@ import (
 	"bt_executor/bt"
 	"bt_executor/bt/btxml"
 	"bt_executor/bt/stub"
+	"bt_executor/internal/printable"
 	"bt_executor/rosbridge/executor"
 	"bt_executor/rosbridge/mission"
-	"bt_executor/rosbridge/roslog"
 )
 
 type runFlags struct {
@@ -104,10 +104,8 @@ func (f *runFlags) load(s *session, file string) (*bt.Tree, error) {
 		return nil, err
 	}
 	tree, more := s.runner.Build(doc, f.treeID, nil)
-	for _, p := range append(problems, more...) {
-		if p.Warning {
-			s.node.Log().Warn(p.Error())
-		}
+	for _, p := range append(problems, more...).Warnings() {
+		s.node.Log().Warn(p.Error())
 	}
 	return tree, more.Err()
 }
@@ -137,7 +135,7 @@ func (a *app) report(s *session, outcome mission.Outcome) {
 	}
 	a.flush() // the result comes after the log, even when both go to one file
 	status := string(outcome.Status)
-	detail := roslog.Printable(strings.TrimPrefix(outcome.String(), status))
+	detail := printable.Lines(strings.TrimPrefix(outcome.String(), status))
 	if len(outcome.Unconfirmed) > 0 {
 		detail += fmt.Sprintf("; unconfirmed stops: %d", len(outcome.Unconfirmed))
 	}

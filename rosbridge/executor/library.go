@@ -28,13 +28,13 @@ type library struct {
 type treeFile struct {
 	own *model.Document
 	// linked is own joined with the files that hold its subtrees, as they were then.
-	linked linked
+	linked model.Forest
 }
 
 // target is a tree and the trees that it may use.
 type target struct {
 	*model.Tree
-	linked linked
+	linked model.Forest
 }
 
 // validator reports what stops a tree from being built.
@@ -47,7 +47,7 @@ func (l *library) reload(sources []string, validate validator) (next *library, w
 	var faults []error
 	// accept sorts a file's problems, and tells whether it is fit for use.
 	accept := func(path string, problems model.Problems) bool {
-		warnings = append(warnings, slices.DeleteFunc(slices.Clone(problems), func(p model.Problem) bool { return !p.Warning })...)
+		warnings = append(warnings, problems.Warnings()...)
 		err := problems.Err()
 		if err != nil && l.files[path] != nil {
 			next.files[path] = l.files[path]
@@ -79,7 +79,7 @@ func (l *library) reload(sources []string, validate validator) (next *library, w
 	for _, path := range slices.Sorted(maps.Keys(parsed)) {
 		linked, problems := links.link(parsed[path])
 		for _, tree := range topTrees(parsed[path]) {
-			problems = append(problems, validate(linked.only(tree), tree.ID)...)
+			problems = append(problems, validate(target{tree, linked}.document(), tree.ID)...)
 		}
 		if accept(path, distinct(problems)) {
 			next.files[path] = &treeFile{parsed[path], linked}

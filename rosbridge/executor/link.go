@@ -2,7 +2,6 @@ package executor
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 
 	"bt_executor/bt/btxml"
@@ -25,12 +24,12 @@ func (l linker) offer(doc *model.Document) {
 
 // link joins a document with those that hold the subtrees it lacks. A subtree
 // that could be either of two trees is a problem: neither is picked.
-func (l linker) link(doc *model.Document) (linked, model.Problems) {
+func (l linker) link(doc *model.Document) (model.Forest, model.Problems) {
 	docs := []*model.Document{doc}
 	meant := map[*model.Node][]definition{}
 	var uses []*model.Node
 	for i := 0; i < len(docs); i++ {
-		for use := range subtreeUses(docs[i]) {
+		for use := range docs[i].SubtreeUses() {
 			candidates := l[use.Subtree]
 			if own := slices.IndexFunc(candidates, func(t definition) bool { return t.doc == docs[i] }); own >= 0 {
 				candidates = candidates[own : own+1]
@@ -42,10 +41,8 @@ func (l linker) link(doc *model.Document) (linked, model.Problems) {
 		}
 	}
 	merged, _ := btxml.Merge(docs...) // equal IDs matter only where one is used, as checked below
-	chosen := map[string]*model.Tree{}
-	for _, tree := range merged.Trees {
-		chosen[tree.ID] = tree
-	}
+	linked := model.NewForest(merged)
+	chosen := linked.ByID
 	var problems model.Problems
 	for _, use := range uses {
 		if i := slices.IndexFunc(meant[use], func(t definition) bool { return t.Pos != chosen[t.ID].Pos }); i >= 0 {
@@ -55,28 +52,13 @@ func (l linker) link(doc *model.Document) (linked, model.Problems) {
 			})
 		}
 	}
-	return linked{merged, chosen}, problems
-}
-
-func subtreeUses(doc *model.Document) iter.Seq[*model.Node] {
-	return func(yield func(*model.Node) bool) {
-		for _, tree := range doc.Trees {
-			for node := range tree.Root.All() {
-				if node.Subtree != "" && !yield(node) {
-					return
-				}
-			}
-		}
-	}
+	return linked, problems
 }
 
 // topTrees returns a document's main tree and those that none of its trees
 // uses, or all of them if they only use one another.
 func topTrees(doc *model.Document) []*model.Tree {
-	used := map[string]bool{}
-	for use := range subtreeUses(doc) {
-		used[use.Subtree] = true
-	}
+	used := doc.Used()
 	top := slices.DeleteFunc(slices.Clone(doc.Trees), func(t *model.Tree) bool { return used[t.ID] && t.ID != doc.Main })
 	if len(top) == 0 {
 		return doc.Trees
@@ -84,28 +66,11 @@ func topTrees(doc *model.Document) []*model.Tree {
 	return top
 }
 
-// linked is a document that holds all of its subtrees.
-type linked struct {
-	doc  *model.Document
-	byID map[string]*model.Tree
-}
-
-// only returns a document with one tree and those that it uses, so that the
-// others cost nothing to build.
-func (l linked) only(tree *model.Tree) *model.Document {
-	doc := *l.doc
-	doc.Main, doc.Trees = tree.ID, []*model.Tree{tree}
-	taken := map[string]bool{tree.ID: true}
-	for i := 0; i < len(doc.Trees); i++ {
-		for node := range doc.Trees[i].Root.All() {
-			switch id := node.Subtree; {
-			case id == "" || taken[id]:
-			case l.byID[id] == nil:
-				return l.doc // whose trees give the nearest name
-			default:
-				doc.Trees, taken[id] = append(doc.Trees, l.byID[id]), true
-			}
-		}
+// document returns what it takes to build the target. If a subtree is missing that
+// is all of the trees, which give the nearest name.
+func (t target) document() *model.Document {
+	if part, complete := t.linked.Part(t.ID); complete {
+		return part
 	}
-	return &doc
+	return t.linked.Document
 }

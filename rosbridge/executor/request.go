@@ -87,7 +87,7 @@ func (e *Executor) prepare(r *request) (*bt.Tree, []mission.Input, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	tree, problems := e.runner.Build(target.linked.only(target.Tree), target.ID, blackboard.New(e.global.Load()))
+	tree, problems := e.runner.Build(target.document(), target.ID, blackboard.New(e.global.Load()))
 	if tree == nil {
 		return nil, nil, problems.Err()
 	}

@@ -8,15 +8,13 @@ import (
 
 	"bt_executor/bt/btxml"
 	"bt_executor/bt/model"
+	"bt_executor/internal/homedir"
 )
 
 // Locate returns the path of a file or folder that is named by its
 // path or as package/subpath, under an installed package's share folder.
 func Locate(source string) (string, error) {
-	if rest, ok := strings.CutPrefix(source, "~/"); ok {
-		home, _ := os.UserHomeDir()
-		source = filepath.Join(home, rest)
-	}
+	source = homedir.Expand(source)
 	_, err := os.Stat(source)
 	if err == nil {
 		return source, nil

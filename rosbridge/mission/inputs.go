@@ -134,7 +134,7 @@ func (in Input) Write(board *blackboard.Board) error {
 	if in.text != "" && key.Entry().Type() != nil {
 		given = in.text
 	}
-	if err := key.SetSpelt(value.Of(given), in.text); err != nil {
+	if err := recovered(func() error { return key.SetSpelt(value.Of(given), in.text) }); err != nil {
 		return fmt.Errorf("cannot set %s: %w", in.Key, err)
 	}
 	return nil

@@ -172,3 +172,17 @@ func FuzzPayload(f *testing.F) {
 		require.NoError(t, err)
 	})
 }
+
+func TestTheJournalMayBeUnderTheHomeFolder(t *testing.T) {
+	t.Setenv("HOME", "/home/robot")
+	params := nodetest.New(t).Node("executor", "-p", "goal_journal:=~/goals").Params()
+	assert.Equal(t, "/home/robot/goals", mission.DeclareGoalOptions(params).JournalDir)
+}
+
+func TestAnInputWhoseParserPanicsIsRefused(t *testing.T) {
+	board := blackboard.New(nil)
+	require.NoError(t, board.Resolve("size").Declare(value.NewType("size", func(string) (int, error) { panic("boom") })))
+	input, err := mission.ParseAssignment("size=large")
+	require.NoError(t, err)
+	assert.EqualError(t, input.Write(board), "cannot set size: panic: boom")
+}

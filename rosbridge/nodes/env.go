@@ -10,7 +10,6 @@ import (
 	"sync/atomic"
 
 	"bt_executor/bt"
-	"bt_executor/bt/value"
 	"bt_executor/rosbridge"
 	"bt_executor/rosbridge/action"
 	"bt_executor/rosbridge/feed"
@@ -72,15 +71,6 @@ func (e *Env) Feed(topic, typeName string, qos feed.QoS) (*feed.Feed, error) {
 		return nil, err
 	}
 	return e.feeds.get(feedKey{name, t.Name(), qos}, func() (*feed.Feed, error) { return feed.Open(e.Node, name, t, qos) })
-}
-
-// MessagePort returns the port type of a message, for a bt.In or bt.Out of *msgs.Message.
-func (e *Env) MessagePort(typeName string) (*value.Type, error) {
-	t, err := e.Node.Types().Message(typeName)
-	if err != nil {
-		return nil, err
-	}
-	return e.Reader.Type(ports.Whole(t)), nil
 }
 
 type cache[K comparable, V any] struct {

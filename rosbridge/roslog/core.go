@@ -12,6 +12,8 @@ import (
 	"unicode"
 
 	"go.uber.org/zap/zapcore"
+
+	"bt_executor/internal/printable"
 )
 
 // Console returns a core that writes lines such as
@@ -20,7 +22,7 @@ import (
 func Console(out io.Writer, level zapcore.LevelEnabler) zapcore.Core {
 	return &core{LevelEnabler: level, emit: func(e zapcore.Entry) {
 		fmt.Fprintf(out, "[%s] [%d.%09d] [%s]: %s\n",
-			e.Level.CapitalString(), e.Time.Unix(), e.Time.Nanosecond(), e.LoggerName, Printable(e.Message))
+			e.Level.CapitalString(), e.Time.Unix(), e.Time.Nanosecond(), e.LoggerName, printable.Lines(e.Message))
 	}}
 }
 
@@ -46,16 +48,6 @@ func (f failureFilter) Write(e zapcore.Entry, fields []zapcore.Field) error {
 		return nil
 	}
 	return f.Core.Write(e, fields)
-}
-
-// Printable replaces the control characters that would drive a terminal.
-func Printable(text string) string {
-	return strings.Map(func(c rune) rune {
-		if unicode.IsControl(c) && c != '\n' && c != '\t' {
-			return unicode.ReplacementChar
-		}
-		return c
-	}, text)
 }
 
 // core folds an entry's fields into its message, as ROS logs are plain text.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"bt_executor/bt/clock"
 	"bt_executor/msgs"
 	"bt_executor/rosbridge/action"
 	"bt_executor/rosbridge/geom"
@@ -164,7 +165,7 @@ type job struct {
 
 // advance takes the goal dt seconds further, and reports whether that ended it.
 func (j *job) advance(dt float64) bool {
-	j.report.TotalElapsedTime += seconds(dt)
+	j.report.TotalElapsedTime += clock.Seconds(dt)
 	j.report.NavigationTime = j.report.TotalElapsedTime
 	done, failed := j.task(dt)
 	switch {
@@ -188,5 +189,3 @@ func (j *job) abort(f *fault) {
 
 // ended returns a task that is over at once.
 func ended(failed *fault) task { return func(float64) (bool, *fault) { return true, failed } }
-
-func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }

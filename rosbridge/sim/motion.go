@@ -3,6 +3,7 @@ package sim
 import (
 	"math"
 
+	"bt_executor/bt/clock"
 	"bt_executor/rosbridge/geom"
 )
 
@@ -96,7 +97,7 @@ func (r *Robot) drive(way []geom.PoseStamped, out *report) task {
 }
 
 func (out *report) progress(at geom.PoseStamped, left float64) {
-	out.CurrentPose, out.EstimatedTimeRemaining = at, seconds(left/cruiseSpeed)
+	out.CurrentPose, out.EstimatedTimeRemaining = at, clock.Seconds(left/cruiseSpeed)
 	out.DistanceRemaining, out.DistanceToGoal, out.Speed = left, left, cruiseSpeed
 	tracking := &out.TrackingFeedback
 	tracking.RobotPose, tracking.DistanceToGoal, tracking.RemainingPathLength, tracking.Speed = at, left, left, cruiseSpeed
@@ -128,9 +129,9 @@ func (r *Robot) driveOnHeading(o order, out *report) task {
 }
 
 func (r *Robot) wait(o order, out *report) task {
-	out.TimeLeft = seconds(o.Time)
+	out.TimeLeft = clock.Seconds(o.Time)
 	return r.behavior(o, out, o.Time, 1, func(by float64) *fault {
-		out.TimeLeft -= seconds(by)
+		out.TimeLeft -= clock.Seconds(by)
 		return nil
 	})
 }

@@ -5,16 +5,14 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 
 	"bt_executor/bt"
 	"bt_executor/bt/monitor"
 	"bt_executor/bt/monitor/btlog"
+	"bt_executor/internal/homedir"
 	"bt_executor/rosbridge/mission"
 )
 
@@ -57,10 +55,7 @@ func (w *Watch) recordInDir(m *mission.Mission) mission.Hooks {
 	}
 	began := time.Now()
 	return w.record(m.Tree(), func() (btlog.Files, error) {
-		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(dir+"/", "~/") {
-			dir = filepath.Join(home, dir[1:])
-		}
-		files, err := btlog.CreateIn(dir, m.Tree().ID(), began)
+		files, err := btlog.CreateIn(homedir.Expand(dir), m.Tree().ID(), began)
 		if err == nil {
 			w.log.Info("recording to " + files.Name)
 		}

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"bt_executor/bt"
+	"bt_executor/internal/printable"
 )
 
 // maxIndent keeps the lines of a very deep tree short.
@@ -20,7 +20,7 @@ const maxIndent = 40
 // and cannot steer a terminal.
 func (h *History) WriteSummary(w io.Writer) error {
 	s := summary{h, bufio.NewWriter(w)}
-	s.printf("Tree %s, started %s, %s long; nodes: %d, transitions: %d\n", plain(h.Outline.Tree),
+	s.printf("Tree %s, started %s, %s long; nodes: %d, transitions: %d\n", printable.Line(h.Outline.Tree),
 		h.Start.Format("2006-01-02 15:04:05 MST"), seconds(h.Length()), len(h.Outline.Nodes), h.transitions)
 	if h.Lost > 0 {
 		s.printf("The disk could not keep up, and %d transitions were not recorded.\n", h.Lost)
@@ -79,19 +79,19 @@ func (s summary) result() {
 		}
 		return
 	}
-	s.printf("\n%s after %s%s\n", plain(ending.Status), seconds(s.Length()), because(ending.Reason))
+	s.printf("\n%s after %s%s\n", printable.Line(ending.Status), seconds(s.Length()), because(ending.Reason))
 	for depth, uid := range s.Outline.Path(ending.UID) {
 		s.step(depth+1, uid)
 	}
 }
 
 func (s summary) step(depth, uid int) {
-	s.printf("%s\n", strings.TrimRight(indent(depth)+s.label(uid)+"  "+plain(s.Outline.Node(uid).Place), " "))
+	s.printf("%s\n", strings.TrimRight(indent(depth)+s.label(uid)+"  "+printable.Line(s.Outline.Node(uid).Place), " "))
 }
 
 func (s summary) label(uid int) string {
 	n := s.Outline.Node(uid)
-	label := plain(n.Type)
+	label := printable.Line(n.Type)
 	if n.Kind == bt.KindSubTree.String() {
 		label = n.Kind + " " + label
 	}
@@ -105,7 +105,7 @@ func because(reason string) string {
 	if reason == "" {
 		return ""
 	}
-	return ": " + plain(reason)
+	return ": " + printable.Line(reason)
 }
 
 func indent(depth int) string { return strings.Repeat("  ", min(depth, maxIndent)) }
@@ -129,13 +129,4 @@ func count(n int) string {
 		return "-"
 	}
 	return strconv.Itoa(n)
-}
-
-func plain(text string) string {
-	return strings.Map(func(r rune) rune {
-		if !unicode.IsPrint(r) {
-			return ' '
-		}
-		return r
-	}, text)
 }
