@@ -28,14 +28,12 @@ func NewTest(c *bt.Config, attr, source, key string, t *msgs.Type) *Test {
 	}
 	board := blackboard.New(c.Node().Blackboard())
 	board.SetLiteral(key, "")
-	for _, constant := range t.Constants() {
-		if strings.Contains(source, constant.Name) {
-			board.SetLiteral(constant.Name, fmt.Sprint(constant.Value))
-		}
-	}
 	if program, err := script.Parse(source); err == nil {
 		for _, use := range program.Uses(nil) {
-			if name, _ := value.SplitPath(use.Name); name != key {
+			name, _ := value.SplitPath(use.Name)
+			if constant, ok := t.Constant(name); ok {
+				board.SetLiteral(name, fmt.Sprint(constant))
+			} else if name != key {
 				board.Remap(name, name)
 			}
 		}

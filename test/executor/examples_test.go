@@ -35,7 +35,7 @@ func eachExample(t *testing.T, name, speed string, test func(*testing.T, example
 func (e example) run(more ...string) *rostest.Process {
 	command := regexp.MustCompile(`(?m)^python3 ` + e.name + `/robot.py\nbt_executor (.*)$`).FindStringSubmatch(read(e.t, "docs", "tutorial.md"))
 	require.NotNil(e.t, command)
-	cmd := e.ExecutorCommand(slices.Concat(strings.Fields(command[1]), more)...)
+	cmd := e.ExecutorCommand(slices.Concat(strings.Fields(command[1]), more, []string{"--ros-args", "-p", "server_wait_timeout:=60"})...)
 	cmd.Dir = rostest.Repo(e.t, "examples")
 	return e.StartCommand(cmd)
 }
