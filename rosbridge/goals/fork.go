@@ -19,6 +19,9 @@ type fork struct {
 	run              uint32
 }
 
+// over reports whether that run has ended, so that no new goal can be beside it.
+func (f fork) over() bool { return f.parallel.Runs() != f.run }
+
 // forksAbove returns the forks on the way from the root to n.
 func forksAbove(n *bt.Node) []fork {
 	var forks []fork

@@ -11,8 +11,6 @@ package goals
 import (
 	"slices"
 
-	"go.uber.org/zap"
-
 	"bt_executor/bt"
 	"bt_executor/rosbridge/action"
 )
@@ -22,15 +20,10 @@ type Set struct {
 	tree  *bt.Tree
 	slots []*Slot
 
-	departures []departure // to leave after this tick
-	stopping   []stop      // let go by this tree, and not known to have ended
+	departures []*departure // to leave after this tick
+	stopping   []stop       // let go by this tree, and not known to have ended
 	earlier    []*action.Goal
 	begun      bool // earlier has been filled in for this run
-}
-
-type departure struct {
-	slot *Slot
-	goal *action.Goal
 }
 
 // Of returns the set of a tree.
@@ -71,7 +64,7 @@ func (s *Set) CancelAction(client *action.Client) {
 
 // depart has a goal sent once the tick is over, and so after all of its halts.
 func (s *Set) depart(slot *Slot, goal *action.Goal) {
-	s.departures = append(s.departures, departure{slot, goal})
+	s.departures = append(s.departures, &departure{slot: slot, goal: goal})
 	if len(s.departures) == 1 {
 		s.tree.Defer(s.flush)
 	}
@@ -98,12 +91,7 @@ func (s *Set) flush() {
 	if !s.begun {
 		s.begun, s.earlier = true, departures[0].goal.Client().Owner().Stopping()
 	}
-	awaited := s.awaited()
-	for _, d := range departures {
-		if d.goal.State() == action.Prepared {
-			d.leave(awaited)
-		}
-	}
+	dispatch(departures, obstaclesOf(s.awaited()))
 }
 
 // awaited forgets the stops that are confirmed, and returns those still worth waiting for.
@@ -115,30 +103,4 @@ func (s *Set) awaited() []stop {
 		stops = append(stops, stop{goal: g})
 	}
 	return slices.DeleteFunc(append(stops, s.stopping...), func(st stop) bool { return st.goal.Patience() == 0 })
-}
-
-func (d departure) leave(awaited []stop) {
-	var inTheWay []*action.Goal
-	if len(awaited) > 0 && len(d.slot.replaced) == 0 {
-		forks := forksAbove(d.slot.node)
-		for _, st := range awaited {
-			if !sideBySide(st.forks, forks) {
-				inTheWay = append(inTheWay, st.goal)
-			}
-		}
-	}
-	interrupted := d.slot.interrupted
-	action.Await(inTheWay, func(unconfirmed []action.Unconfirmed) {
-		if interrupted != nil && interrupted.Status() == action.StatusSucceeded {
-			d.goal.Cancel() // the pause came too late to stop it, and it must not be done twice
-		}
-		if d.goal.State() != action.Prepared {
-			return
-		}
-		d.goal.Send()
-		if client := d.goal.Client(); len(unconfirmed) > 0 {
-			client.Owner().Node().Log().Warn("a goal starts although one before it may still be running",
-				zap.String("action", client.Name()), zap.Stringer("before", unconfirmed[0]))
-		}
-	})
 }

@@ -1,6 +1,9 @@
 package goals_test
 
 import (
+	"fmt"
+	"runtime"
+	"strings"
 	"testing"
 	"time"
 
@@ -168,4 +171,22 @@ func TestAWaitingGoalDoesNotSlipOutBehindADrainOrAClose(t *testing.T) {
 		r.run(time.Minute)
 		assert.Empty(t, b.Goals())
 	}
+}
+
+func TestAFleetThatStartsOverWaitsAsOne(t *testing.T) {
+	const fleet = 100
+	r := newRig(t)
+	var moves strings.Builder
+	for i := range fleet {
+		r.robot(fmt.Sprint("r", i), at.Behavior{StopTime: time.Duration(fleet-i) * ms})
+		fmt.Fprintf(&moves, `<Move robot="r%d"/>`, i)
+	}
+	r.start(`<Parallel><Sleep msec="9000"/><RetryUntilSuccessful num_attempts="2">
+		<Timeout msec="500"><Parallel>` + moves.String() + `</Parallel></Timeout></RetryUntilSuccessful></Parallel>`)
+	r.run(500 * ms)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	r.run((fleet - 1) * ms)
+	runtime.ReadMemStats(&after)
+	assert.Less(t, after.Mallocs-before.Mallocs, uint64(fleet*fleet), "each new goal follows each halted one")
 }
