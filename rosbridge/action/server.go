@@ -20,8 +20,8 @@ import (
 const (
 	// DefaultRetention is how long a server keeps a result, as on ROS 2 Humble.
 	DefaultRetention = 15 * time.Minute
-	// maxRetained bounds the results that a server keeps.
-	maxRetained = 4096
+	// maxRetained and maxRetainedBytes bound the ended goals that a server keeps, except the newest.
+	maxRetained, maxRetainedBytes = 4096, 64 << 20
 	// maxListed bounds the ended goals in a status message.
 	maxListed = 32
 )
@@ -56,6 +56,7 @@ type Server struct {
 	endpoints        []io.Closer
 	goals            map[ID]*ServerGoal
 	active, ended    []*ServerGoal // oldest first
+	endedBytes       int
 	expiry           clock.Timer
 	closed           bool
 }
@@ -144,7 +145,7 @@ func (s *Server) onGoalRequest(cdr []byte, reply func([]byte) error) {
 		return
 	}
 
-	g := &ServerGoal{server: s, goal: request.Goal, info: goalInfo{request.GoalID, s.node.Now()}, status: StatusExecuting}
+	g := &ServerGoal{server: s, goal: request.Goal, size: len(cdr), info: goalInfo{request.GoalID, s.node.Now()}, status: StatusExecuting}
 	s.mu.Lock()
 	if s.closed { // while Accept ran
 		s.mu.Unlock()
@@ -258,7 +259,8 @@ func (s *Server) retire(g *ServerGoal) {
 	s.active = slices.DeleteFunc(s.active, func(a *ServerGoal) bool { return a == g })
 	g.expires = s.node.Steady().Now().Add(s.config.Retention)
 	s.ended = append(s.ended, g)
-	if len(s.ended) > maxRetained {
+	s.endedBytes += g.bytes()
+	for len(s.ended) > maxRetained || s.endedBytes > maxRetainedBytes && len(s.ended) > 1 {
 		s.forgetOldest()
 	}
 	if s.expiry == nil && !s.closed {
@@ -268,6 +270,7 @@ func (s *Server) retire(g *ServerGoal) {
 
 func (s *Server) forgetOldest() {
 	delete(s.goals, s.ended[0].ID())
+	s.endedBytes -= s.ended[0].bytes()
 	s.ended[0] = nil
 	s.ended = s.ended[1:]
 }

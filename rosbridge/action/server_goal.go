@@ -13,6 +13,7 @@ import (
 type ServerGoal struct {
 	server *Server
 	goal   *msgs.Message
+	size   int // of the request that goal is a view of
 	info   goalInfo
 
 	// Guarded by the server's lock.
@@ -22,6 +23,8 @@ type ServerGoal struct {
 	response []byte
 	expires  time.Time
 }
+
+func (g *ServerGoal) bytes() int { return g.size + len(g.response) }
 
 // ID returns the goal's UUID.
 func (g *ServerGoal) ID() ID { return g.info.GoalID.UUID }

@@ -134,3 +134,15 @@ func TestServerEndsAGoalDespiteABadResultAndAbortsTheRestOnClose(t *testing.T) {
 	assert.Equal(t, 1, r.Logs.FilterMessage("action server error").Len())
 	r.outcome(second, action.Aborted)
 }
+
+func TestServerKeepsLargeResultsOnlyUpToASize(t *testing.T) {
+	r := newRig(t)
+	large, err := r.client(r.owner).Type().Result.From(map[string]any{"sequence": make([]int32, 1<<20)})
+	require.NoError(t, err)
+	r.robot(at.Behavior{Execute: func(g *action.ServerGoal) { g.Succeed(large) }})
+	for n := 1; n <= 20; n++ {
+		r.rawGoal(n)
+	}
+	assert.True(t, strings.HasPrefix(r.rawResult(1), "{status: 0,"), "80 MiB of results are kept")
+	assert.True(t, strings.HasPrefix(r.rawResult(10), "{status: 4,"))
+}
