@@ -118,19 +118,9 @@ func (o *Owner) client(name, actionType string) (*Client, error) {
 	if c := o.byKey[key]; c != nil {
 		return c, nil
 	}
-	// A transport may wait for its callbacks when it adds an endpoint, and one of them takes o.mu.
-	o.mu.Unlock()
 	c, err := newClient(o, name, w)
-	o.mu.Lock()
 	if err != nil {
 		return nil, fmt.Errorf("action %s: %w", name, err)
-	}
-	if first := o.byKey[key]; first != nil || o.closed {
-		o.clock.AfterFunc(0, func() { _ = c.close() })
-		if o.closed {
-			return nil, errClosed
-		}
-		return first, nil
 	}
 	o.byKey[key] = c
 	o.clients = append(o.clients, c)
