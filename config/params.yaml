@@ -29,7 +29,7 @@
     use_sim_time: false
 
     # Seconds, on the steady clock. Nothing limits how long a goal may run.
-    server_wait_timeout: 5.0  # for an action server to appear
+    server_wait_timeout: 5.0  # for a server, a topic's peer or a transform to appear
     goal_ack_timeout: 10.0    # for it to accept or reject a goal
     stop_timeout: 5.0         # for a cancelled goal to end
 

@@ -25,7 +25,6 @@ func Nodes(specs ...*bt.Spec) Extension {
 // and all of those over a bundled one.
 func (a *app) registerNodes(s *session) error {
 	registry := s.runner.Options.Registry
-	s.env = nodes.NewEnv(s.node, s.runner.Goals)
 	nodes.Register(registry, s.env)
 	if err := nav2.Register(registry, s.env); err != nil {
 		return err

@@ -51,6 +51,7 @@ func TestRunExitCodes(t *testing.T) {
 		{`<ScriptCondition code="n == 3"/>`, "--sim --set n=3", 0, `^SUCCESS \(`},
 		{strings.Replace(spin, "%s", "turn", 1), "--sim --sim-speed 100 --ros-args -r turn:=/r1/spin -p use_sim_time:=true", 0, "SUCCESS"},
 		{strings.Replace(spin, "%s", "turn", 1), "--sim --ros-args -p server_wait_timeout:=0.05", 1, `FAILURE at \S+t.xml:1:48: RosAction: .*/turn`},
+		{`<RosService type="std_srvs/srv/Empty" service_name="absent"/>`, "--sim --ros-args -p server_wait_timeout:=0.05", 1, "after 50ms"},
 		{`<AlwaysSuccess _skipIf="true"/>`, "--sim", 1, "SKIPPED"},
 		{`<Crash/>`, "--sim", 3, `(?s)run_test.go.*ERROR at \S+t.xml:1:48: Crash: panic: boom`},
 		{`<Slep/>`, "--sim", 2, `^\S+t.xml:1:48: .*did you mean "Sleep"`},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"time"
 
 	"go.uber.org/zap"
 
@@ -21,6 +22,9 @@ import (
 )
 
 const nodeName = "bt_executor"
+
+// simulatedDiscovery is short because all that is simulated is there from the start.
+const simulatedDiscovery = 2 * time.Second
 
 // session is a ROS node that can build and run trees of every known type of node.
 type session struct {
@@ -111,6 +115,10 @@ func (a *app) equip(m *member, realRobots bool) (*session, error) {
 		Goals:   action.NewOwner(m.node, options),
 		Options: bt.Options{Registry: bt.NewRegistry()},
 	}}
+	s.env = nodes.NewEnv(s.node, s.runner.Goals)
+	if s.env.Discovery = options.ServerWait; !realRobots {
+		s.env.Discovery = min(options.ServerWait, simulatedDiscovery)
+	}
 	if err := cmp.Or(a.registerNodes(s), m.node.Params().Err()); err != nil {
 		return nil, s.close(err)
 	}

@@ -27,7 +27,7 @@ func DeclareGoalOptions(params *param.Store) action.Options {
 		}).Get())
 	}
 	options := action.Options{
-		ServerWait:  timeout("server_wait_timeout", "Seconds that a goal waits for its server to appear.", action.DefaultServerWait),
+		ServerWait:  timeout("server_wait_timeout", "Seconds that a server, a topic's peer or a transform may take to appear.", action.DefaultServerWait),
 		AckTimeout:  timeout("goal_ack_timeout", "Seconds that a server may take to accept or reject a goal.", action.DefaultAckTimeout),
 		StopTimeout: timeout("stop_timeout", "Seconds that a cancelled goal may take to end before its stop is reported as unconfirmed.", action.DefaultStopTimeout),
 	}

@@ -41,7 +41,7 @@ type Ending struct {
 var (
 	errorKindPort = outputPort("error_kind", value.StringType,
 		"How it failed: rejected, aborted, canceled, no_server, no_ack, server_lost, server_restarted and so on.")
-	serverWaitPort = msecPort("wait_msec", "How long to wait for the server to appear. Default: 5000.")
+	serverWaitPort = msecPort("wait_msec", "How long to wait for the server to appear. Default: the parameter server_wait_timeout.")
 )
 
 // call is what the nodes that send a goal and those that call a service have in common.

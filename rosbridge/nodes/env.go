@@ -8,6 +8,7 @@ package nodes
 import (
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"bt_executor/bt"
 	"bt_executor/rosbridge"
@@ -24,6 +25,9 @@ import (
 type Env struct {
 	Node  *rosbridge.Node
 	Goals *action.Owner
+	// Discovery is how long a service, a topic's peer or a transform may take to be
+	// found, unless a node says otherwise. Set it before a tree is built.
+	Discovery time.Duration
 	// Reader reads the text forms of messages, and gives their port types.
 	Reader ports.Reader
 	// TF returns the transforms. The first call starts listening.
@@ -42,7 +46,7 @@ type feedKey struct {
 
 // NewEnv returns the environment of a ROS node, whose goals owner answers for.
 func NewEnv(node *rosbridge.Node, owner *action.Owner) *Env {
-	e := &Env{Node: node, Goals: owner}
+	e := &Env{Node: node, Goals: owner, Discovery: action.DefaultServerWait}
 	e.SetFrame("map")
 	e.Reader = ports.Reader{Now: node.Now, Frame: func() string { return e.frame.Load().(string) }}
 	e.TF = sync.OnceValues(func() (*tf.Buffer, error) { return tf.Listen(node) })

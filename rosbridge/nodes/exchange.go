@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 	"time"
@@ -22,10 +23,11 @@ const (
 
 // serviceClient is the client of one service, shared by the nodes that call it.
 type serviceClient struct {
-	name   string
-	typ    *msgs.Service
-	client transport.Client
-	steady clock.Clock
+	name      string
+	typ       *msgs.Service
+	client    transport.Client
+	steady    clock.Clock
+	discovery time.Duration
 
 	mu       sync.Mutex
 	ready    bool
@@ -46,7 +48,10 @@ func (e *Env) service(name string, t *msgs.Service) (*serviceClient, error) {
 		if err != nil {
 			return nil, err
 		}
-		s := &serviceClient{name: name, typ: t, client: client, steady: e.Node.Steady(), waiting: map[*bt.Tree]int{}, awaiting: map[*bt.Tree]bool{}}
+		s := &serviceClient{
+			name: name, typ: t, client: client, steady: e.Node.Steady(), discovery: e.Discovery,
+			waiting: map[*bt.Tree]int{}, awaiting: map[*bt.Tree]bool{},
+		}
 		e.Node.Transport().WatchGraph(func() {
 			s.mu.Lock()
 			defer s.mu.Unlock()
@@ -93,12 +98,7 @@ type exchange struct {
 
 // ask prepares a request, which poll sends. A zero wait is the default.
 func (s *serviceClient) ask(n *bt.Node, request *msgs.Message, serverWait, timeout time.Duration) *exchange {
-	if serverWait == 0 {
-		serverWait = action.DefaultServerWait
-	}
-	if timeout == 0 {
-		timeout = defaultResponseTimeout
-	}
+	serverWait, timeout = cmp.Or(serverWait, s.discovery), cmp.Or(timeout, defaultResponseTimeout)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.waiting[n.Tree()]++

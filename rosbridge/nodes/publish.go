@@ -11,9 +11,6 @@ import (
 	"bt_executor/rosbridge/transport"
 )
 
-// discoveryTime is how long after an endpoint is opened its peers may still be unknown.
-const discoveryTime = 2 * time.Second
-
 var (
 	messageTypePort = textPort("type", "The message type, such as std_msgs/msg/String.")
 	topicPort       = textPort("topic_name", "The topic's name.")
@@ -60,7 +57,7 @@ func publishSpec(env *Env) *bt.Spec {
 		Doc: "Publishes one message. Just after the topic is first advertised, it runs until a subscriber is found, so that the message is not lost.",
 		Ports: []bt.Port{
 			messageTypePort, topicPort, message, qosPort("Default: reliable and volatile."),
-			msecPort("wait_msec", "For how long after the topic is first advertised to wait for a subscriber. Default: 2000."),
+			msecPort("wait_msec", "For how long after the topic is first advertised to wait for a subscriber. Default: the parameter server_wait_timeout."),
 			errorPort,
 		},
 		OpenPorts: ports.Open(message),
@@ -95,7 +92,7 @@ func (p *publish) Tick(n *bt.Node) (bt.Status, error) {
 	if err != nil {
 		return p.unready(n, err)
 	}
-	wait, err := msec(p.wait, discoveryTime)
+	wait, err := msec(p.wait, p.env.Discovery)
 	if err != nil {
 		return p.unready(n, err)
 	}

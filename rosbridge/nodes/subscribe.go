@@ -79,7 +79,7 @@ func topicConditionSpec(env *Env) *bt.Spec {
 		Doc: "Tests a topic's latest message. Just after the topic is first subscribed to, it runs until there is one.",
 	}, []bt.Port{
 		msecPort("max_age_msec", "Fail if the message arrived longer ago than this. Default: no limit."),
-		msecPort("wait_msec", "For how long after the topic is first subscribed to, to wait for a message. Default: 2000."),
+		msecPort("wait_msec", "For how long after the topic is first subscribed to, to wait for a message. Default: the parameter server_wait_timeout."),
 	}, func(c *bt.Config, l listener) bt.Behavior {
 		t := &topicCondition{listener: l, wait: bt.Input[int64](c, "wait_msec")}
 		c.OnClose(func() { t.alarm.unwatch() })
@@ -134,7 +134,7 @@ func (t *topicCondition) Tick(n *bt.Node) (bt.Status, error) {
 }
 
 func (t *topicCondition) unheard(n *bt.Node, topic *feed.Feed) (bt.Status, error) {
-	wait, err := msec(t.wait, discoveryTime)
+	wait, err := msec(t.wait, t.env.Discovery)
 	if err != nil {
 		return t.unready(n, err)
 	}

@@ -86,7 +86,7 @@ func TestSilenceIsExplained(t *testing.T) {
 		r := newRig(t)
 		h := r.load(condition(`qos="Reliable, 5"`))
 		setUp(r)
-		assert.Equal(t, bt.Failure, h.Run(3*time.Second))
+		assert.Equal(t, bt.Failure, h.Run(6*time.Second))
 		assert.Contains(t, h.Get("why"), want)
 	}
 }
@@ -131,7 +131,7 @@ func TestPublishWaitsOutDiscovery(t *testing.T) {
 	r.Advance(0)
 	assert.Equal(t, []any{"42", "a: {b}"}, heard)
 
-	assert.Equal(t, bt.Success, r.load(`<RosPublish type="std_msgs/Empty" topic_name="nobody"/>`).Run(3*time.Second))
+	assert.Equal(t, bt.Success, r.load(`<RosPublish type="std_msgs/Empty" topic_name="nobody"/>`).Run(6*time.Second))
 }
 
 func TestLookupTransform(t *testing.T) {
@@ -182,4 +182,17 @@ func TestATestKnowsItsMessagesConstants(t *testing.T) {
 	assert.Equal(t, bt.Failure, h.Tick())
 	publish("{power_supply_status: 4}")
 	assert.Equal(t, bt.Success, h.Tick())
+}
+
+func TestAPeerThatTakesSecondsToDiscoverIsNotMissed(t *testing.T) {
+	r := newRig(t)
+	h := r.load(`<Parallel><RosPublish type="` + number + `" topic_name="order"/>` + condition("") + `</Parallel>`)
+	require.Equal(t, bt.Running, h.Run(4*time.Second))
+	orders := 0
+	_, err := rosbridge.Subscribe(r.peer, "order", number, transport.QoS{}, func(struct{}) { orders++ })
+	require.NoError(t, err)
+	r.publisher("level", number, bestEffort)("{data: 1}")
+	assert.Equal(t, bt.Success, h.Run(soon))
+	r.Advance(0)
+	assert.Equal(t, 1, orders)
 }

@@ -8,7 +8,6 @@ import (
 	"bt_executor/bt"
 	"bt_executor/bt/value"
 	"bt_executor/msgs"
-	"bt_executor/rosbridge/action"
 	"bt_executor/rosbridge/geom"
 	"bt_executor/rosbridge/ports"
 	"bt_executor/rosbridge/tf"
@@ -27,7 +26,7 @@ func lookupTransformSpec(env *Env) *bt.Spec {
 			{Name: "source_frame", Type: value.StringType, Default: "base_link", Doc: "The frame whose pose is wanted."},
 			pose, outputPort("yaw", value.RealType, "The pose's heading, in radians."),
 			msecPort("max_age_msec", "Take no transform whose stamp is older than this. Default: 10000. Static ones have no age."),
-			msecPort("wait_msec", "How long to wait for the transform. Default: 5000."),
+			msecPort("wait_msec", "How long to wait for the transform. Default: the parameter server_wait_timeout."),
 			errorPort,
 		},
 		OpenPorts: ports.Open(pose),
@@ -69,7 +68,7 @@ func (l *lookupTransform) Tick(n *bt.Node) (bt.Status, error) {
 	target, targetErr := l.target.Get()
 	source, sourceErr := l.source.Get()
 	maxAge, ageErr := msec(l.maxAge, defaultTransformAge)
-	wait, waitErr := msec(l.wait, action.DefaultServerWait)
+	wait, waitErr := msec(l.wait, l.env.Discovery)
 	if err := errors.Join(targetErr, sourceErr, ageErr, waitErr); err != nil {
 		return l.unready(n, err)
 	}
