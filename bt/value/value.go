@@ -150,6 +150,10 @@ func (v Value) String() string {
 	if v.kind == KindEmpty {
 		return ""
 	}
+	// Scripts compute in reals, and a count or an ID should still read as one.
+	if f := v.real(); v.kind == KindReal && math.Abs(f) >= 1e-4 && math.Abs(f) < 1e21 {
+		return strconv.FormatFloat(f, 'f', -1, 64)
+	}
 	return fmt.Sprint(v.Any())
 }
 

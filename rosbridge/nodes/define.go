@@ -86,7 +86,7 @@ const (
 )
 
 var scalarTypes = map[string]*value.Type{
-	"": nil, "bool": value.BoolType, "int": msecType, "double": value.RealType, "string": value.StringType,
+	"": nil, "bool": value.BoolType, "int": int64Type, "double": value.RealType, "string": value.StringType,
 }
 
 func (p *plan) errorf(pos model.Pos, format string, args ...any) {

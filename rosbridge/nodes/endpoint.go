@@ -3,10 +3,8 @@ package nodes
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"bt_executor/bt"
-	"bt_executor/bt/value"
 )
 
 // endpoint is the client, publisher or feed that a port names.
@@ -66,37 +64,4 @@ func (e *endpoint[T]) isFixed() bool { return e.port == nil && e.name != "" }
 func (e *endpoint[T]) isKnown() bool {
 	_, err := e.get()
 	return err == nil && e.name != ""
-}
-
-// bindType looks up the type that the port "type" names, which must be a literal.
-func bindType[T any](c *bt.Config, lookup func(name string) (*T, error)) *T {
-	attr, _ := c.Attr("type")
-	if _, isKey := bt.KeyOf("type", attr.Value); isKey || attr.Value == "" {
-		c.Errorf("type", "missing-port", "%s needs a literal type, which is checked when the tree is loaded", c.Node().Spec().ID)
-		return nil
-	}
-	t, err := lookup(strings.TrimSpace(attr.Value))
-	if err != nil {
-		c.Errorf("type", "unknown-type", "%v", err)
-		return nil
-	}
-	return t
-}
-
-var msecType = value.CodecOf[int64]().Type
-
-func textPort(name, doc string) bt.Port { return bt.Port{Name: name, Type: value.StringType, Doc: doc} }
-func msecPort(name, doc string) bt.Port { return bt.Port{Name: name, Type: msecType, Doc: doc} }
-
-func outputPort(name string, t *value.Type, doc string) bt.Port {
-	return bt.Port{Name: name, Direction: bt.DirOut, Type: t, Doc: doc}
-}
-
-// msec reads a port of milliseconds, which gives fallback if it is left out.
-func msec(port *bt.In[int64], fallback time.Duration) (time.Duration, error) {
-	if port == nil || !port.Given() {
-		return fallback, nil
-	}
-	n, err := port.Get()
-	return time.Duration(min(max(0, n), 1e12)) * time.Millisecond, err
 }

@@ -77,3 +77,11 @@ func TestATestReadsPrivateKeys(t *testing.T) {
 	r.publisher("level", number, latched)("{data: 30}")
 	assert.Equal(t, bt.Success, r.load(`<Sequence><Script code="_least:=20"/>`+condition(`test="message.data > _least"`)+`</Sequence>`).Run(soon))
 }
+
+func TestAComputedNumberReachesAStringFieldInPlainDigits(t *testing.T) {
+	h := newRig(t).load(`<Sequence><Script code="order := 1234566 + 1"/>
+		<RosPublish type="std_msgs/msg/String" topic_name="t" qos="latched" wait_msec="0" message.data="{order}"/>
+		<RosWaitForMessage type="std_msgs/msg/String" topic_name="t" message.data="{got}"/></Sequence>`)
+	require.Equal(t, bt.Success, h.Run(soon))
+	assert.Equal(t, "1234567", h.Get("got"))
+}
