@@ -85,6 +85,7 @@ func measure(s *nav2stack.Stack, navigator nav2stack.Navigator) figures {
 		f.cancel = append(f.cancel, between(events, "cancel", "cancel_follow_path"))
 	}
 	s.Reset(nav2stack.At(1, 1, 1.57))
+	time.Sleep(*window) // for what the goals left to do, such as collecting garbage
 	f.idle = load(process)
 	goal := s.Send(nav2stack.At(4, 1, 0))
 	s.Await("follow_path")
