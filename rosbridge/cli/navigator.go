@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -22,22 +21,9 @@ It waits for Nav2's lifecycle manager, unless autostart_node is set.`,
 		Example: `  bt_executor navigator --ros-args --params-file nav2_params.yaml
   ros2 launch bt_executor nav2.launch.py params_file:=nav2_params.yaml`,
 		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) (err error) {
+		RunE: func(*cobra.Command, []string) error {
 			economize()
-			s, err := a.online(navigator.Name, nil)
-			if err != nil {
-				return err
-			}
-			defer func() { err = watchers.close(a, s.close(err)) }()
-			watchers.start(s)
-			node, err := navigator.New(s.env, s.runner)
-			if err != nil {
-				return err
-			}
-			defer node.Close()
-			<-s.ctx.Done()
-			s.node.Log().Info("shutting down: " + context.Cause(s.ctx).Error())
-			return nil
+			return a.serve(navigator.Name, nil, &watchers, func(s *session) (service, error) { return navigator.New(s.env, s.runner) })
 		},
 	}
 	watchers.addFlags(cmd)

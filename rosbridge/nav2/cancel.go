@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"bt_executor/bt"
+	"bt_executor/bt/clock"
 	"bt_executor/rosbridge/action"
 	"bt_executor/rosbridge/goals"
 	"bt_executor/rosbridge/manifest"
@@ -90,7 +91,7 @@ func (c *canceller) Tick(n *bt.Node) (bt.Status, error) {
 func (c *canceller) ask(tree *bt.Tree) error {
 	var in inputs
 	var options action.GoalOptions
-	if limit := Seconds(float64(read(&in, &c.Timeout)) / 1000); limit > action.DefaultAckTimeout {
+	if limit := clock.Seconds(float64(read(&in, &c.Timeout)) / 1000); limit > action.DefaultAckTimeout {
 		options.AckTimeout = limit
 	}
 	if in.check(c.connect()); in.err != nil {

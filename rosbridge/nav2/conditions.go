@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"bt_executor/bt"
+	"bt_executor/bt/clock"
 )
 
 func conditionSpecs() []*bt.Spec {
@@ -68,7 +69,7 @@ type timer struct {
 
 func (t *timer) expired(n *bt.Node, in *inputs, restart bool) (bt.Status, error) {
 	now := n.Tree().Now()
-	expired := now-t.since >= Seconds(read(in, &t.Period)) && !restart
+	expired := now-t.since >= clock.Seconds(read(in, &t.Period)) && !restart
 	if expired || restart {
 		t.since = now
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"bt_executor/bt"
+	"bt_executor/bt/clock"
 	"bt_executor/rosbridge/geom"
 )
 
@@ -47,7 +48,7 @@ func (r *rateController) Tick(n *bt.Node) (bt.Status, error) {
 		if err != nil {
 			return bt.Failure, err
 		}
-		r.period, r.since = Seconds(1/hertz), now
+		r.period, r.since = clock.Seconds(1/hertz), now
 	}
 	status := gate(n, now-r.since >= r.period)
 	if status == bt.Success {
@@ -124,7 +125,7 @@ func (s *speedController) Tick(n *bt.Node) (bt.Status, error) {
 		if speed := s.odometry.Speed(); !restart && speed < maxSpeed {
 			rate = max(minRate, minRate+(maxRate-minRate)*(speed-minSpeed)/(maxSpeed-minSpeed))
 		}
-		s.period, s.since = Seconds(1/rate), now
+		s.period, s.since = clock.Seconds(1/rate), now
 	}
 	return gate(n, due), nil
 }

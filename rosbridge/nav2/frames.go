@@ -9,13 +9,8 @@ import (
 	"bt_executor/rosbridge/tf"
 )
 
-const (
-	// transformPoll is how often a transform that is waited for is tried.
-	transformPoll = 2 * time.Millisecond
-	// discoveryTime is how long after the first tree was loaded a transform may
-	// still be missing only because its publisher has not been discovered.
-	discoveryTime = 5 * time.Second
-)
+// transformPoll is how often a transform that is waited for is tried.
+const transformPoll = 2 * time.Millisecond
 
 // AwaitTransform calls lookup until it succeeds or limit has been spent in pause.
 func AwaitTransform(limit time.Duration, pause func(time.Duration), lookup func() (geom.PoseStamped, error)) (geom.PoseStamped, error) {

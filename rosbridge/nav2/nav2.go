@@ -92,7 +92,8 @@ func (lib *library) transforms() (*tf.Buffer, error) {
 	return lib.env.TF()
 }
 
-// discoveryLeft returns for how much longer a missing transform is given the benefit of the doubt.
+// discoveryLeft returns for how much longer a transform may be missing only because
+// its publisher has not been discovered.
 func (lib *library) discoveryLeft() time.Duration {
-	return discoveryTime - lib.env.Node.Steady().Now().Sub(lib.firstListen())
+	return lib.env.Discovery - lib.env.Node.Steady().Now().Sub(lib.firstListen())
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"bt_executor/bt"
+	"bt_executor/bt/clock"
 	"bt_executor/rosbridge/geom"
 )
 
@@ -136,7 +137,7 @@ func (t *truncatePathLocal) Tick(n *bt.Node) (bt.Status, error) {
 		if way.Header.FrameID == "" {
 			return verdict(n, &in, false, "there is no path, or it has no frame")
 		}
-		t.tolerance = Seconds(read(&in, &t.Tolerance))
+		t.tolerance = clock.Seconds(read(&in, &t.Tolerance))
 		base := cmp.Or(read(&in, &t.RobotFrame), read(&in, &t.BaseFrame), t.lib.settings.RobotBaseFrame)
 		var err error
 		if robot, err = t.locate(n, base, way.Header.FrameID); err != nil {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"bt_executor/bt/clock"
 	"bt_executor/rosbridge/param"
 )
 
@@ -51,17 +52,11 @@ func settingsFrom(getText func(param.Spec[string]) string, getNumber func(param.
 	return Settings{
 		GlobalFrame:          text("global_frame", "map", "The frame in which the robot navigates."),
 		RobotBaseFrame:       text("robot_base_frame", "base_link", "The frame of the robot."),
-		TransformTolerance:   Seconds(number("transform_tolerance", 0.1, "How many seconds to wait for a transform.")),
+		TransformTolerance:   clock.Seconds(number("transform_tolerance", 0.1, "How many seconds to wait for a transform.")),
 		OdomTopic:            text("odom_topic", "odom", "Where the robot's speed is read."),
-		FilterDuration:       Seconds(number("filter_duration", 0.3, "The seconds over which speed is averaged.")),
+		FilterDuration:       clock.Seconds(number("filter_duration", 0.3, "The seconds over which speed is averaged.")),
 		GoalReachedTolerance: number("goal_reached_tol", 0.25, "How near GoalReached needs the goal to be, in metres."),
 		GoalUpdaterTopic:     text("goal_updater_topic", "goal_update", "Where GoalUpdater takes a newer goal from."),
 		GoalsUpdaterTopic:    text("goals_updater_topic", "goals_update", "Where GoalUpdater takes newer goals from."),
 	}
-}
-
-// Seconds returns a number of seconds as a duration of at most a century.
-func Seconds(s float64) time.Duration {
-	const century = 100 * 365 * 24 * 3600
-	return time.Duration(min(max(s, -century), century) * float64(time.Second))
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"bt_executor/bt"
+	"bt_executor/bt/clock"
 	"bt_executor/rosbridge/geom"
 )
 
@@ -186,7 +187,7 @@ func (s *stopCheck) Tick(n *bt.Node) (bt.Status, error) {
 	if n.Status() != bt.Running {
 		s.since = n.Tree().Now()
 	}
-	twist, duration := s.odometry.twist(), Seconds(read(&in, &s.Duration)/1000)
+	twist, duration := s.odometry.twist(), clock.Seconds(read(&in, &s.Duration)/1000)
 	still := max(math.Abs(twist.Linear.X), math.Abs(twist.Linear.Y), math.Abs(twist.Angular.Z)) < read(&in, &s.Threshold)
 	if still && n.Tree().Now()-s.since <= duration {
 		return bt.Running, in.err

@@ -7,6 +7,7 @@ import (
 
 	"bt_executor/bt"
 	"bt_executor/bt/blackboard"
+	"bt_executor/bt/clock"
 	"bt_executor/msgs"
 	"bt_executor/rosbridge/geom"
 	"bt_executor/rosbridge/mission"
@@ -63,7 +64,7 @@ func (p *progress) publish() {
 		NumberOfRecoveries: int16(recoveries), DistanceRemaining: float32(remaining),
 	}
 	if speed := p.odometry.Speed(); speed > crawl && remaining > nearEnd {
-		f.EstimatedTimeRemaining = nav2.Seconds(remaining / speed)
+		f.EstimatedTimeRemaining = clock.Seconds(remaining / speed)
 	}
 	if p.request.nav.several {
 		f.NumberOfPosesRemaining = int16(count(p.goals.Peek().Any()))

@@ -15,6 +15,7 @@ import (
 	"github.com/google/uuid"
 	"go.uber.org/zap"
 
+	"bt_executor/bt/clock"
 	"bt_executor/msgs"
 	"bt_executor/rosbridge"
 	"bt_executor/rosbridge/action"
@@ -120,7 +121,7 @@ func (n *Navigator) serve(nav *navigation) error {
 		}
 	}
 	server, err := action.NewServer(n.node, action.ServerConfig{
-		Name: nav.name, Type: nav.actionType, Retention: nav2.Seconds(n.params.resultTimeout.Get()),
+		Name: nav.name, Type: nav.actionType, Retention: clock.Seconds(n.params.resultTimeout.Get()),
 		Accept: func(goal *msgs.Message) bool {
 			d := n.active()
 			return d != nil && d.accepts(nav, goal)
@@ -196,7 +197,7 @@ func (n *Navigator) activate() error {
 	n.mu.Lock()
 	n.dispatcher = startDispatcher(n)
 	n.mu.Unlock()
-	n.bond.begin(nav2.Seconds(n.params.heartbeatPeriod.Get()))
+	n.bond.begin(clock.Seconds(n.params.heartbeatPeriod.Get()))
 	return nil
 }
 

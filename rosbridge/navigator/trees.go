@@ -74,10 +74,8 @@ func (n *Navigator) build(runner *mission.Runner, nav *navigation, asked string)
 }
 
 func (n *Navigator) warnOf(problems model.Problems) {
-	for _, p := range problems {
-		if p.Warning {
-			n.log.Warn(p.Error())
-		}
+	for _, p := range problems.Warnings() {
+		n.log.Warn(p.Error())
 	}
 }
 
