@@ -181,6 +181,11 @@ func (s *Server) onResultRequest(cdr []byte, reply func([]byte) error) {
 		s.check(reply(g.response))
 	default:
 		g.askers = append(g.askers, reply)
+		// rclpy drops a status that overtakes the goal's acceptance, and `ros2 action
+		// send_goal` cancels on Ctrl-C only if it has had one. By now it is listening.
+		if len(g.askers) == 1 {
+			s.publishStatus()
+		}
 	}
 }
 

@@ -97,6 +97,24 @@ func TestServerRunsARepeatedGoalOnceAndKeepsItsFirstResultForAWhile(t *testing.T
 	assert.Equal(t, "{status: 0, result: {sequence: []}}", r.rawResult(1))
 }
 
+func TestServerRepeatsTheStatusForAClientThatAsksForTheResult(t *testing.T) {
+	r := newRig(t)
+	r.robot(at.Behavior{})
+	r.rawGoal(1)
+	r.Advance(0)
+	heard, client := 0, r.Node("client")
+	_, err := rosbridge.Subscribe(client, "/move/_action/status", "action_msgs/msg/GoalStatusArray", transport.QoS{Depth: 1}, func(struct{}) { heard++ })
+	require.NoError(t, err)
+	results, err := rosbridge.NewClient[string, struct{}](client, "/move/_action/get_result", at.Fibonacci+"_GetResult")
+	require.NoError(t, err)
+	r.Advance(0)
+	require.Zero(t, heard)
+	_, err = results.Call("{goal_id: "+uuidOf(1)+"}", func(struct{}, error) {})
+	require.NoError(t, err)
+	r.Advance(0)
+	assert.Equal(t, 1, heard)
+}
+
 func TestServerLatchesAStatusListThatStaysShort(t *testing.T) {
 	r := newRig(t)
 	robot := r.robot(at.Behavior{})

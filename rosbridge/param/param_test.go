@@ -47,7 +47,7 @@ func TestDeclareReportsEveryBadValue(t *testing.T) {
 	param.Declare(s, param.Spec[float64]{Name: "speed", Max: 2})
 	param.Declare(s, param.Spec[string]{Name: "policy", Choices: []string{"reject", "queue"}})
 	param.Declare(s, param.Spec[bool]{Name: "rate"})
-	assert.EqualError(t, s.Err(), `here: parameter rate: expected a number, got "0,5"
+	assert.EqualError(t, s.Err(), `here: parameter rate: expected a number, got "0,5"; write a decimal point, not a comma
 here: parameter count: expected an integer, got 2.5
 here: parameter speed: NaN is not between 0 and 2
 here: parameter policy: "Queue" is not one of ["reject" "queue"]; did you mean "queue"?

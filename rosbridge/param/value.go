@@ -142,6 +142,8 @@ func (v Value) Convert(t Type) (Value, error) {
 		return Of([]string{v.StringValue}), nil
 	case v.isEmptyList() && t >= ByteArray:
 		return Value{Type: t}, nil
+	case v.Type == String && t == Double && Parse(strings.Replace(v.StringValue, ",", ".", 1)).Type == Double && strings.Contains(v.StringValue, ","):
+		return Value{}, fmt.Errorf("expected %s, got %s; write a decimal point, not a comma", t, v)
 	}
 	return Value{}, fmt.Errorf("expected %s, got %s", t, v)
 }

@@ -20,6 +20,9 @@ import (
 // needsNoROS matches the commands that run here. The tests with real ROS 2 have the others.
 var needsNoROS = regexp.MustCompile(`^bt_executor (check|draw|nodes|replay|completion|--version|run .*--sim)`)
 
+// nav2Tree is Nav2's own, and so is not in the repository.
+const nav2Tree = "navigate_to_pose_w_replanning_and_recovery.xml"
+
 // TestCommandsSucceed types each page's commands in turn, in a copy of the repository's trees.
 func TestCommandsSucceed(t *testing.T) {
 	bin := t.TempDir()
@@ -31,6 +34,9 @@ func TestCommandsSucceed(t *testing.T) {
 		dir := t.TempDir()
 		for _, folder := range []string{"config", "examples"} {
 			require.NoError(t, os.CopyFS(filepath.Join(dir, folder), os.DirFS(folder)))
+		}
+		if strings.Contains(text, "run "+nav2Tree) {
+			require.NoError(t, os.Symlink(sharedtest.Path(t, "data", "nav2-trees", "jazzy", nav2Tree), filepath.Join(dir, nav2Tree)))
 		}
 		for line := range strings.Lines(strings.ReplaceAll(strings.Join(blocks(text, "sh"), ""), "\\\n", "")) {
 			line = strings.TrimPrefix(strings.TrimSpace(line), "ros2 run bt_executor ")

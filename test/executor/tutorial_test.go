@@ -71,7 +71,9 @@ func TestTutorial(t *testing.T) {
 		assert.Regexp(t, `(?s)failed_node: pick.*ABORTED`, deliver("gold").Succeed())
 
 		setRobot("speed", "0.0")
-		mission = deliver("bolts").Await("- to_packing").Await("Goal accepted") // ros2 cancels only a goal that it has heard accepted
+		mission = deliver("bolts").Await("Goal accepted")
+		// ros2 cancels only a goal whose status it has heard, which may come after the first feedback.
+		mission.AwaitCount("- to_packing", strings.Count(mission.Output(), "- to_packing")+2)
 		robot.AwaitCount("driving to packing", 2)
 		mission.SignalGroup(syscall.SIGINT)
 		robot.AwaitCount("stopped at", 2)
