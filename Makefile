@@ -6,7 +6,7 @@
 # make dist   builds a release archive and a .deb
 
 GOLANGCI_LINT ?= github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
-PACKAGES := gcc libc6-dev pkg-config cyclonedds-dev iproute2 dpkg-dev
+PACKAGES := gcc libc6-dev pkg-config cyclonedds-dev iproute2 dpkg-dev $(EXTRA_PACKAGES)
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 # Tests that need ROS 2 look for it in its usual prefix, and so does the lint of the rcl transport.
 ROS_SETUP := $(firstword $(wildcard /opt/ros/*/setup.bash))
