@@ -21,8 +21,9 @@ func robot(t *testing.T) *Buffer {
 	b := &Buffer{}
 	require.NoError(t, b.Add(link("map", "odom", 100, geom.Planar(10, 0, 0)), false))
 	require.NoError(t, b.Add(link("map", "odom", 102, geom.Planar(10, 0, 0)), false))
-	require.NoError(t, b.Add(link("odom", "base", 104, geom.Planar(4, 0, math.Pi/2)), false))
 	require.NoError(t, b.Add(link("odom", "base", 100, geom.Planar(0, 0, math.Pi/2)), false))
+	require.NoError(t, b.Add(link("odom", "base", 104, geom.Planar(9, 0, math.Pi/2)), false))
+	require.NoError(t, b.Add(link("odom", "base", 103, geom.Planar(3, 0, math.Pi/2)), false)) // out of order
 	require.NoError(t, b.Add(link("/base", "laser", 0, geom.Planar(1, 0, 0)), true))
 	require.NoError(t, b.Add(link("map", "dock", 0, geom.Planar(0, 5, 0)), true))
 	return b
@@ -63,15 +64,17 @@ func TestBadTransformsAreRefused(t *testing.T) {
 	assert.Error(t, b.Add(link("a", "b", 0, geom.Planar(math.NaN(), 0, 0)), false))
 }
 
-func TestHistoryIsBoundedAndSurvivesAClockRestart(t *testing.T) {
+func TestHistoryIsBoundedAndSurvivesAJumpBack(t *testing.T) {
 	b := &Buffer{}
 	for sec := range int64(1000) {
 		require.NoError(t, b.Add(link("map", "base", sec+1, geom.Planar(1, 0, 0)), false))
 	}
 	assert.Len(t, b.frames["base"].samples, 11)
 
-	require.NoError(t, b.Add(link("map", "base", 5, geom.Planar(7, 0, 0)), false))
-	got, err := b.Lookup("map", "base", time.Time{})
-	require.NoError(t, err)
-	assert.InDelta(t, 7, got.Pose.Position.X, 1e-9)
+	for _, sec := range []int64{997, 5} {
+		require.NoError(t, b.Add(link("map", "base", sec, geom.Planar(float64(sec), 0, 0)), false))
+		got, err := b.Lookup("map", "base", time.Time{})
+		require.NoError(t, err)
+		assert.InDelta(t, sec, got.Pose.Position.X, 1e-9)
+	}
 }

@@ -11,6 +11,8 @@ import (
 const (
 	// history is how long a moving frame's past is kept.
 	history = 10 * time.Second
+	// disorder is how far out of order a sample may come. An older one means that the clock has jumped back.
+	disorder = time.Second
 	// maxDepth ends the walk up a chain of frames that publishers have made a loop.
 	maxDepth = 256
 )
@@ -29,8 +31,7 @@ type frame struct {
 }
 
 func (f *frame) add(parent *frame, s sample, static bool) {
-	// A sample older than the whole history means that the publisher's clock has restarted.
-	if static || f.static || parent != f.parent || s.stamp.Before(f.newest().Add(-history)) {
+	if static || f.static || parent != f.parent || s.stamp.Before(f.newest().Add(-disorder)) {
 		f.parent, f.static, f.samples = parent, static, append(f.samples[:0], s)
 		return
 	}
