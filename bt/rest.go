@@ -10,6 +10,27 @@ type Rester interface {
 	Rests(n *Node) bool
 }
 
+// Guard is a leaf that can tell when a reactive parent need not poll it.
+type Guard interface {
+	// Holds reports whether ticking the node again would give its last result and
+	// do nothing else, until it wakes the tree. It is asked between ticks.
+	Holds(n *Node) bool
+}
+
+// holds reports whether a node that has ended is a guard that holds, or one's inverse or the like.
+func (n *Node) holds() bool {
+	if n.extras != nil {
+		return false
+	}
+	switch b := n.Behavior().(type) {
+	case *translate:
+		return n.Child().holds()
+	case Guard:
+		return b.Holds(n)
+	}
+	return false
+}
+
 // rests reports whether a running node and all that runs below it only wait.
 func (n *Node) rests() bool {
 	if x := n.extras; x != nil && (x.scripts[while] != nil || x.hooks.Before != nil || x.hooks.After != nil) {
@@ -27,6 +48,9 @@ func (n *Node) onlyWaits() bool {
 		return true
 	case *translate: // KeepRunningUntilFailure polls a child that ends at once
 		return n.Child().status == Running
+	case *reactive:
+		return n.children[b.reached].status == Running &&
+			!slices.ContainsFunc(n.children[:b.reached], func(guard *Node) bool { return !guard.holds() })
 	case *repeat:
 		return b.Cycles.Key() == ""
 	case *retry:

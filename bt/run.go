@@ -25,8 +25,9 @@ type RunOptions struct {
 	// is DefaultPeriod.
 	Period time.Duration
 	// RestPeriod, if longer, takes the place of Period while a tick could change
-	// nothing: every running node is a built-in that is not reactive, or a [Rester]
-	// that rests. Waking a thread costs far more than a tick does.
+	// nothing: every running node is a built-in that is not reactive, a reactive one
+	// whose [Guard]s all hold, or a [Rester] that rests. Waking a thread
+	// costs far more than a tick does.
 	RestPeriod time.Duration
 	// AfterTick, if set, is called after each tick that ends without an error.
 	// During a pause it is called only after posted functions have run.

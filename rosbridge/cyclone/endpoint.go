@@ -172,7 +172,7 @@ func (r reader) takeFrom() (writer handle, cdr []byte) {
 		return 0, nil
 	}
 	defer C.raw_release(taken.sample)
-	return taken.writer, C.GoBytes(taken.bytes, C.int(taken.size))
+	return taken.writer, transport.Copy(unsafe.Slice((*byte)(taken.bytes), taken.size))
 }
 
 func (r reader) Matched() int { return len(r.peers()) }

@@ -40,26 +40,18 @@ type Feed struct {
 	latest  atomic.Pointer[Sample]
 	latched atomic.Bool
 	offered atomic.Bool
+	timed   atomic.Bool
+	count   atomic.Uint64 // of the samples
 
 	adapting sync.Mutex
 	profiles []transport.QoS // of the subscriptions
 
-	mu       sync.Mutex
-	trouble  string
-	echoes   *echoes // nil while there is one subscription
-	watchers []*func(*Sample)
-}
-
-// Sample is one message as it arrived.
-type Sample struct {
-	// Received is on the node's tree clock.
-	Received time.Time
-
-	feed    *Feed
-	via     int // the subscription
-	cdr     []byte
-	once    sync.Once
-	message *msgs.Message
+	mu        sync.Mutex
+	trouble   string
+	echoes    *echoes                // nil while there is one subscription
+	sole      transport.Subscription // nil unless there is exactly one
+	watchers  []*func(*Sample)
+	followers []*func(news bool)
 }
 
 // Open subscribes to a topic, whose name is already resolved.
@@ -78,8 +70,15 @@ func Open(node *rosbridge.Node, name string, t *msgs.Type, qos QoS) (*Feed, erro
 // Name returns the topic's resolved name.
 func (f *Feed) Name() string { return f.name }
 
-// Latest returns the newest sample, or nil. It takes no lock.
-func (f *Feed) Latest() *Sample { return f.latest.Load() }
+// Latest returns the newest sample, or nil. It takes no lock. The caller may keep
+// the sample, or release it once.
+func (f *Feed) Latest() *Sample {
+	for {
+		if s := f.latest.Load(); s == nil || s.hold() {
+			return s
+		}
+	}
+}
 
 // Latched reports whether a publisher keeps its last message for late subscribers.
 func (f *Feed) Latched() bool { return f.latched.Load() }
@@ -100,28 +99,28 @@ func (f *Feed) Trouble() string {
 // Watch calls arrived with each new sample until stop is called. arrived must
 // not block or call the feed.
 func (f *Feed) Watch(arrived func(*Sample)) (stop func()) {
+	f.catchUp() // what was held back is not new
+	stop = enrol(f, &f.watchers, arrived)
+	if sole := f.soleSubscription(); sole != nil {
+		sole.Postpone(0)
+	}
+	return stop
+}
+
+// Follow calls changed each time the latest sample does, until stop is called. news is
+// false for a message that has come before by another subscription. Unlike a watcher,
+// a follower lets [Feed.Poll] hold messages back. changed must not block or call the feed.
+func (f *Feed) Follow(changed func(news bool)) (stop func()) { return enrol(f, &f.followers, changed) }
+
+func enrol[T any](f *Feed, list *[]*T, callback T) (stop func()) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.watchers = append(f.watchers, &arrived)
+	*list = append(*list, &callback)
 	return func() {
 		f.mu.Lock()
 		defer f.mu.Unlock()
-		f.watchers = slices.DeleteFunc(f.watchers, func(w *func(*Sample)) bool { return w == &arrived })
+		*list = slices.DeleteFunc(*list, func(c *T) bool { return c == &callback })
 	}
-}
-
-// Message decodes the sample when first asked. It returns nil if s is nil or malformed.
-func (s *Sample) Message() *msgs.Message {
-	if s == nil {
-		return nil
-	}
-	s.once.Do(func() {
-		var err error
-		if s.message, err = s.feed.typ.Decode(s.cdr); err != nil {
-			s.feed.report("its messages are not a valid " + s.feed.typ.Name())
-		}
-	})
-	return s.message
 }
 
 func (f *Feed) subscribe(profile transport.QoS) error {
@@ -129,16 +128,21 @@ func (f *Feed) subscribe(profile transport.QoS) error {
 	f.profiles = append(f.profiles, profile)
 	if via == 1 {
 		f.mu.Lock()
-		f.echoes = newEchoes(f.Latest())
+		f.echoes, f.sole = newEchoes(f.Latest()), nil
 		f.mu.Unlock()
 	}
 	if profile.Depth >= depth {
 		profile.Slack = slack
 	}
 	endpoint := transport.Endpoint{Name: f.name, Type: f.typ.Name(), QoS: profile}
-	_, err := f.node.Transport().Subscribe(endpoint, func(cdr []byte) {
+	subscription, err := f.node.Transport().Subscribe(endpoint, func(cdr []byte) {
 		f.receive(&Sample{Received: f.node.TreeClock().Now(), feed: f, via: via, cdr: cdr})
 	})
+	if err == nil && via == 0 {
+		f.mu.Lock()
+		f.sole = subscription
+		f.mu.Unlock()
+	}
 	return err
 }
 
@@ -147,14 +151,24 @@ func (f *Feed) receive(s *Sample) {
 	defer f.mu.Unlock()
 	if f.echoes != nil && f.echoes.heard(s) {
 		// It is no news, but is newer than whatever came before it by the same way.
-		if f.Latest().via == s.via {
-			f.latest.Store(s)
+		if f.latest.Load().via == s.via {
+			f.replace(s, false)
 		}
 		return
 	}
-	f.latest.Store(s)
+	f.replace(s, true)
 	for _, arrived := range f.watchers {
+		s.hold() // for good
 		(*arrived)(s)
+	}
+}
+
+func (f *Feed) replace(s *Sample, news bool) {
+	s.holders.Store(1)
+	f.latest.Swap(s).Release()
+	f.count.Add(1)
+	for _, changed := range f.followers {
+		(*changed)(news)
 	}
 }
 

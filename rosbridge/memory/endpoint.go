@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"slices"
+	"time"
 
 	"bt_executor/rosbridge/transport"
 )
@@ -92,6 +93,9 @@ func (e *endpoint) matches(o *endpoint) bool {
 // CatchUp has nothing to do: this transport holds nothing back.
 func (*endpoint) CatchUp() {}
 
+// Postpone has nothing to do either.
+func (*endpoint) Postpone(time.Duration) {}
+
 func (e *endpoint) Matched() int {
 	e.node.net.mu.Lock()
 	defer e.node.net.mu.Unlock()
@@ -140,7 +144,7 @@ type delivery struct {
 
 // send puts a copy of d's bytes on the wire, where faults befall them.
 func (n *Network) send(d delivery) {
-	d.cdr = bytes.Clone(d.cdr)
+	d.cdr = transport.Copy(d.cdr)
 	if !d.from.node.reaches(d.to.node) {
 		if !d.to.QoS.BestEffort && !d.to.closed && d.from.node.sees(d.to.node) {
 			n.held = append(n.held, d)

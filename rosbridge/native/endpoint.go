@@ -19,6 +19,7 @@ type endpoint struct {
 	bell      *Bell
 	draining  sync.Mutex // keeps the callbacks in order
 	lastRing  time.Time
+	batch     atomic.Pointer[time.Timer] // unmutes the bell
 	lastReply atomic.Pointer[time.Time]
 	settled   sync.Once
 	destroyed sync.Once
@@ -90,12 +91,12 @@ func (e *endpoint) pace(slack time.Duration) {
 	}
 	defer e.leave()
 	if e.bell.mute() {
-		time.AfterFunc(slack, func() {
+		e.batch.Store(time.AfterFunc(slack, func() {
 			if e.enter() {
 				defer e.leave()
 				e.bell.unmute()
 			}
-		})
+		}))
 	}
 }
 

@@ -2,7 +2,11 @@
 
 package native
 
-import "bt_executor/rosbridge/transport"
+import (
+	"time"
+
+	"bt_executor/rosbridge/transport"
+)
 
 type publisher struct {
 	endpoint
@@ -69,6 +73,12 @@ func (n *node) Subscribe(at transport.Endpoint, receive func(cdr []byte)) (trans
 }
 
 func (s *subscription) Matched() int { return s.count(s.reader.Matched) }
+
+func (s *subscription) Postpone(d time.Duration) {
+	if batch := s.batch.Load(); batch != nil && batch.Stop() {
+		batch.Reset(d)
+	}
+}
 
 func (s *subscription) CatchUp() {
 	if !s.enter() {

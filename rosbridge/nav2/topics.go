@@ -62,7 +62,10 @@ func (t *latest[T]) followEarly(port *bt.In[string]) error {
 func (t *latest[T]) read(in *inputs, topic string) *T {
 	if err := t.follow(topic); err != nil {
 		in.check(err)
-	} else if m := t.feed.Latest().Message(); m != t.message {
+		return &t.decoded
+	}
+	t.feed.Poll()
+	if m := t.feed.Latest().Message(); m != t.message {
 		if t.message, t.decoded = m, *new(T); m != nil {
 			in.check(m.To(&t.decoded))
 		}

@@ -29,8 +29,9 @@ type rig struct {
 	registry *bt.Registry
 }
 
-func newRig(t *testing.T, rosArgs ...string) *rig {
-	g := nodetest.New(t)
+func newRig(t *testing.T, rosArgs ...string) *rig { return newRigOn(t, nodetest.New(t), rosArgs...) }
+
+func newRigOn(t *testing.T, g *nodetest.Graph, rosArgs ...string) *rig {
 	node := g.Node("bt_executor", rosArgs...)
 	r := &rig{g, t, g.Node("peer"), nodes.NewEnv(node, action.NewOwner(node, action.Options{})), bt.NewRegistry()}
 	nodes.Register(r.registry, r.env)
@@ -41,10 +42,14 @@ func (r *rig) load(xml string, specs ...*bt.Spec) *bttest.Harness {
 	return bttest.NewWith(r.t, xml, bt.Options{Registry: r.registry, Clock: r.Clock}, specs...)
 }
 
-func (r *rig) problems(xml string) model.Problems {
+func (r *rig) build(xml string) (*bt.Tree, model.Problems) {
 	doc, problems := btxml.Parse("tree.xml", []byte(bttest.Document(xml)), btxml.Options{})
 	require.NoError(r.t, problems.Err())
-	tree, problems := bt.Build(doc, "", bt.Options{Registry: r.registry})
+	return bt.Build(doc, "", bt.Options{Registry: r.registry})
+}
+
+func (r *rig) problems(xml string) model.Problems {
+	tree, problems := r.build(xml)
 	if tree != nil {
 		require.NoError(r.t, tree.Close())
 	}

@@ -45,9 +45,17 @@ func listenerSpec(env *Env, spec *bt.Spec, own []bt.Port, create func(*bt.Config
 		}
 		qos := bindQoS(c)
 		source, _ := c.Attr("test")
+		maxAge := bt.Input[int64](c, "max_age_msec")
+		open := func(name string) (*feed.Feed, error) {
+			topic, err := env.Feed(name, t.Name(), qos)
+			if err == nil && maxAge != nil && maxAge.Given() {
+				topic.KeepTime()
+			}
+			return topic, err
+		}
 		l := listener{
-			env: env, verdict: bindVerdict(c, env), maxAge: bt.Input[int64](c, "max_age_msec"),
-			topic: bindEndpoint(c, func(name string) (*feed.Feed, error) { return env.Feed(name, t.Name(), qos) }, topicPort.Name),
+			env: env, verdict: bindVerdict(c, env), maxAge: maxAge,
+			topic: bindEndpoint(c, open, topicPort.Name),
 			test:  ports.NewTest(c, "test", source.Value, message.Name, t),
 		}
 		l.outputs.BindAll(c, message.Name, t)
@@ -82,7 +90,9 @@ func topicConditionSpec(env *Env) *bt.Spec {
 		msecPort("wait_msec", "For how long after the topic is first subscribed to, to wait for a message. Default: the parameter server_wait_timeout."),
 	}, func(c *bt.Config, l listener) bt.Behavior {
 		t := &topicCondition{listener: l, wait: bt.Input[int64](c, "wait_msec")}
-		c.OnClose(func() { t.alarm.unwatch() })
+		_, errorIsKept := c.Attr(errorPort.Name)
+		t.keyless = l.topic.isFixed() && l.test.IsPure() && !l.outputs.Any() && !errorIsKept && (l.maxAge == nil || l.maxAge.Key() == "")
+		c.OnClose(t.alarm.unwatch)
 		return t
 	})
 }
@@ -93,11 +103,16 @@ type topicCondition struct {
 	wait  *bt.In[int64]
 	alarm alarm
 
+	keyless bool      // it neither reads nor writes the blackboard
+	judged  bool      // the last tick had a message
+	expiry  time.Time // of that message, or zero if it has none to come
+
 	// The reasons are made once for each topic, so that failing allocates nothing.
 	stale, unfit string
 }
 
 func (t *topicCondition) Tick(n *bt.Node) (bt.Status, error) {
+	t.judged, t.expiry = false, time.Time{}
 	topic, err := t.topic.get()
 	if err != nil {
 		return t.unready(n, err)
@@ -109,8 +124,10 @@ func (t *topicCondition) Tick(n *bt.Node) (bt.Status, error) {
 			t.unfit = "the latest message on " + topic.Name() + " fails the test " + t.test.Source
 		}
 	}
-	t.alarm.armed.Store(true)
-	sample := topic.Latest()
+	sample := t.alarm.look()
+	if t.test.IsPure() && !t.outputs.Any() { // no part of the message reaches the blackboard
+		defer sample.Release()
+	}
 	message := sample.Message()
 	if message == nil {
 		return t.unheard(n, topic)
@@ -119,8 +136,12 @@ func (t *topicCondition) Tick(n *bt.Node) (bt.Status, error) {
 	if err != nil {
 		return t.unready(n, err)
 	}
+	t.judged = true
 	if !t.isYounger(sample, maxAge) {
 		return t.fail(n, t.stale)
+	}
+	if maxAge != forever {
+		t.expiry = sample.Received.Add(maxAge)
 	}
 	if err := t.outputs.Update(message); err != nil {
 		return bt.Failure, err
@@ -131,6 +152,11 @@ func (t *topicCondition) Tick(n *bt.Node) (bt.Status, error) {
 		return t.fail(n, t.unfit)
 	}
 	return t.succeed()
+}
+
+// Holds is true if only a message or its ageing can change the result, and both will wake the tree.
+func (t *topicCondition) Holds(*bt.Node) bool {
+	return t.keyless && t.judged && t.alarm.standGuard(t.expiry)
 }
 
 func (t *topicCondition) unheard(n *bt.Node, topic *feed.Feed) (bt.Status, error) {

@@ -13,10 +13,11 @@ import (
 
 // Test is a script that judges a message.
 type Test struct {
-	Source  string
-	script  *script.Script
-	subject blackboard.Ref
-	last    *msgs.Message
+	Source   string
+	script   *script.Script
+	subject  blackboard.Ref
+	last     *msgs.Message
+	usesKeys bool
 }
 
 // NewTest compiles source, in which key stands for a message of type t, the names of
@@ -28,6 +29,7 @@ func NewTest(c *bt.Config, attr, source, key string, t *msgs.Type) *Test {
 	}
 	board := blackboard.New(c.Node().Blackboard())
 	board.SetLiteral(key, "")
+	usesKeys := false
 	if program, err := script.Parse(source); err == nil {
 		for _, use := range program.Uses(nil) {
 			name, _ := value.SplitPath(use.Name)
@@ -35,10 +37,12 @@ func NewTest(c *bt.Config, attr, source, key string, t *msgs.Type) *Test {
 				board.SetLiteral(name, fmt.Sprint(constant))
 			} else if name != key {
 				board.Remap(name, name)
+				usesKeys = true
 			}
+			usesKeys = usesKeys || use.Write
 		}
 	}
-	test := &Test{Source: source, script: c.ScriptOn(board, attr, source), subject: board.Resolve(key)}
+	test := &Test{Source: source, script: c.ScriptOn(board, attr, source), subject: board.Resolve(key), usesKeys: usesKeys}
 	if test.script != nil {
 		if err := CheckFields(source, key, t); err != nil {
 			c.Errorf(attr, "unknown-field", "%s: %v", attr, err)
@@ -62,6 +66,9 @@ func CheckFields(source, key string, t *msgs.Type) error {
 	}
 	return nil
 }
+
+// IsPure reports whether the script reads nothing but the message, and writes nothing.
+func (t *Test) IsPure() bool { return t == nil || !t.usesKeys }
 
 // Passes reports whether the script holds for m.
 func (t *Test) Passes(m *msgs.Message) (bool, error) {

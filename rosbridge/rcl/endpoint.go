@@ -59,7 +59,7 @@ func (d *driver) took(t C.taken) []byte {
 	if !t.ok {
 		return nil
 	}
-	return C.GoBytes(unsafe.Pointer(d.buffer.buffer), C.int(d.buffer.buffer_length))
+	return transport.Copy(unsafe.Slice((*byte)(d.buffer.buffer), d.buffer.buffer_length))
 }
 
 type writer struct {

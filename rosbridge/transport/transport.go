@@ -79,6 +79,9 @@ type Subscription interface {
 	// CatchUp delivers the messages that its Slack is holding back. Unlike any other
 	// call it runs the callback itself, so it must not be made from that callback.
 	CatchUp()
+	// Postpone puts off a batch that is being gathered until d from now, for a caller
+	// that expects to catch up before then. Otherwise it does nothing.
+	Postpone(d time.Duration)
 	io.Closer
 }
 

@@ -16,6 +16,7 @@ var topicCases = []contractCase{
 	{"a burst arrives whole and in order", burstArrivesInOrder},
 	{"slack loses nothing, the last message included", slackLosesNothing},
 	{"catching up overtakes slack", catchUpOvertakesSlack},
+	{"a batch can be brought forward, and is not lost", postponeMovesTheBatch},
 	{"a megabyte arrives intact", largeMessageArrives},
 	{"a node hears itself, outside Publish", nodeHearsItself},
 	{"only a latched subscription gets history", historyNeedsLatching},
@@ -114,6 +115,25 @@ func catchUpOvertakesSlack(f *fixture) {
 		f.publish(pub, texts[i])
 		f.expect(got, texts...)
 	}
+}
+
+func postponeMovesTheBatch(f *fixture) {
+	e := f.endpoint("scan", stringType)
+	pub := f.publisher(f.a, e)
+	e.QoS.Slack = time.Hour
+	sub, got := f.subscribe(f.b, e)
+	f.awaitMatch(pub, sub)
+	var texts []string
+	for i := range 10 {
+		texts = append(texts, strconv.Itoa(i))
+		sub.Postpone(time.Hour)
+		f.publish(pub, texts[i])
+		f.eventually("the batch", func() bool {
+			sub.Postpone(0)
+			return len(got.all()) > i
+		})
+	}
+	f.expect(got, texts...)
 }
 
 func largeMessageArrives(f *fixture) {

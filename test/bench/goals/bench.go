@@ -35,6 +35,7 @@ func (b *bench) compile(driver string, packages ...string) string {
 // client is a program that sends goals.
 type client struct {
 	leaf  string // a format for the action's number and the order
+	safe  string // a condition on the server's topic
 	start func(body string) *rostest.Process
 }
 
@@ -57,6 +58,7 @@ func (b *bench) executor() client {
 	b.world.ExecutorCommand() // build it now, not while a server is being timed
 	return client{
 		leaf:  `<RosAction type="example_interfaces/action/Fibonacci" action_name="/a%d" goal.order="%d"/>`,
+		safe:  `<RosTopicCondition type="example_interfaces/msg/Bool" topic_name="/safe" test="message.data" max_age_msec="500"/>`,
 		start: func(body string) *rostest.Process { return b.world.Executor("run", b.tree(body)) },
 	}
 }
@@ -68,6 +70,7 @@ func (b *bench) peer(args ...string) (client, bool) {
 	program := b.compile("peer", "behaviortree_ros2")
 	return client{
 		leaf: `<Fibonacci action_name="/a%d" order="%d"/>`,
+		safe: `<Safe topic_name="/safe"/>`,
 		start: func(body string) *rostest.Process {
 			return b.world.Start(program, append([]string{b.tree(body)}, args...)...)
 		},
@@ -86,11 +89,12 @@ type serverOptions struct {
 	actions, stopMS int
 	retention       time.Duration
 	announceEvery   int
+	safeHz          int
 }
 
 func (b *bench) server(o serverOptions) *rostest.Process {
 	var args []string
-	for _, n := range []int{o.actions, o.stopMS, int(o.retention.Milliseconds()), o.announceEvery} {
+	for _, n := range []int{o.actions, o.stopMS, int(o.retention.Milliseconds()), o.announceEvery, o.safeHz} {
 		args = append(args, strconv.Itoa(n))
 	}
 	return b.world.Start(b.compile("server"), args...).Await("ready")

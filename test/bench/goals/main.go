@@ -56,6 +56,8 @@ func (b *bench) table(only *regexp.Regexp) {
 		{"1,000 goals at once on one action", func(c client) string { return b.atOnce(c, 1000, 1) }, false},
 		{"100 robots from one tree", func(c client) string { return b.atOnce(c, 100, 100) }, false},
 		{"CPU and memory with one goal running", func(c client) string { return b.running(c, 1) }, false},
+		{"CPU and memory with one goal under a reactive guard on a 10 Hz topic", func(c client) string { return b.guarded(c, c.safe) }, false},
+		{"CPU and memory with one goal under a reactive script, polled at 100 Hz", func(c client) string { return b.guarded(c, `<ScriptCondition code="true"/>`) }, false},
 		{"CPU and memory with 200 goals running on 200 actions", func(c client) string { return b.running(c, 200) }, false},
 	} {
 		if !only.MatchString(row.title) {

@@ -103,12 +103,23 @@ func (b *bench) atOnce(c client, goals, actions int) string {
 }
 
 func (b *bench) running(c client, goals int) string {
+	return b.usage(c, ordinary(goals, 0), parallel(goals, c.goals(goals, 0, goals, endless)))
+}
+
+// guarded runs one goal in a ReactiveSequence, while the server publishes at 10 Hz.
+func (b *bench) guarded(c client, guard string) string {
+	o := ordinary(1, 0)
+	o.safeHz = 10
+	return b.usage(c, o, "<ReactiveSequence>"+guard+c.goal(0, endless)+"</ReactiveSequence>")
+}
+
+// usage measures a tree once it has a goal running on each action.
+func (b *bench) usage(c client, o serverOptions, body string) string {
 	const settle, window = time.Second, 3 * time.Second
-	o := ordinary(goals, 0)
-	o.announceEvery = goals
+	o.announceEvery = o.actions
 	server := b.server(o)
 	defer server.Kill()
-	run := c.start(parallel(goals, c.goals(goals, 0, goals, endless)))
+	run := c.start(body)
 	defer run.Kill()
 	for !strings.Contains(server.Output(), "received") {
 		select {

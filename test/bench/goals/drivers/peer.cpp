@@ -1,10 +1,12 @@
-// Runs the tree "Main" of a file once in BehaviorTree.ROS2's TreeExecutionServer, with a
-// leaf called Fibonacci. It exits 0 on SUCCESS.
+// Runs the tree "Main" of a file once in BehaviorTree.ROS2's TreeExecutionServer, with
+// leaves called Fibonacci and Safe. It exits 0 on SUCCESS.
 //
 //   peer TREE.xml [--ros-args ...]
 #include <behaviortree_ros2/bt_action_node.hpp>
+#include <behaviortree_ros2/bt_topic_sub_node.hpp>
 #include <behaviortree_ros2/tree_execution_server.hpp>
 #include <example_interfaces/action/fibonacci.hpp>
+#include <example_interfaces/msg/bool.hpp>
 
 class Leaf : public BT::RosActionNode<example_interfaces::action::Fibonacci> {
  public:
@@ -12,6 +14,15 @@ class Leaf : public BT::RosActionNode<example_interfaces::action::Fibonacci> {
   static BT::PortsList providedPorts() { return providedBasicPorts({BT::InputPort<int>("order")}); }
   bool setGoal(Goal& goal) override { return getInput("order", goal.order).has_value(); }
   BT::NodeStatus onResultReceived(const WrappedResult&) override { return BT::NodeStatus::SUCCESS; }
+};
+
+// Safe succeeds until it hears false.
+struct Safe : BT::RosTopicSubNode<example_interfaces::msg::Bool> {
+  using RosTopicSubNode::RosTopicSubNode;
+  BT::NodeStatus onTick(const std::shared_ptr<example_interfaces::msg::Bool>& message) override {
+    return message == nullptr || message->data ? BT::NodeStatus::SUCCESS : BT::NodeStatus::FAILURE;
+  }
+  bool latchLastMessage() const override { return true; }
 };
 
 class Server : public BT::TreeExecutionServer {
@@ -24,6 +35,7 @@ class Server : public BT::TreeExecutionServer {
     params.nh = node();
     params.wait_for_server_timeout = std::chrono::seconds(20);
     factory.registerNodeType<Leaf>("Fibonacci", params);
+    factory.registerNodeType<Safe>("Safe", params);
     factory.registerBehaviorTreeFromFile(file_);
   }
 

@@ -1,7 +1,8 @@
 // Serves /a0 ... /aN-1 and stamps what happens, so that every client is timed by one clock.
 //
-//   server ACTIONS STOP_MS RETAIN_MS ANNOUNCE_EVERY
+//   server ACTIONS STOP_MS RETAIN_MS ANNOUNCE_EVERY SAFE_HZ
 //
+// Unless SAFE_HZ is 0, it publishes true on /safe at that rate.
 // A goal's order is how many microseconds it runs: 0 is for ever, and -1 is 3 to 23 ms.
 // Lines are "EVENT NANOSECONDS". They are held back until SIGINT, or until the number
 // of goals received is a multiple of ANNOUNCE_EVERY.
@@ -9,6 +10,7 @@
 #include <condition_variable>
 #include <cstdio>
 #include <example_interfaces/action/fibonacci.hpp>
+#include <example_interfaces/msg/bool.hpp>
 #include <map>
 #include <random>
 #include <rclcpp/rclcpp.hpp>
@@ -112,6 +114,12 @@ int main(int, char** argv) {
   for (int i = 0; i < actions; i++) {
     servers.push_back(
         rclcpp_action::create_server<Fibonacci>(node, "a" + std::to_string(i), on_goal, on_cancel, on_accepted, options));
+  }
+  rclcpp::TimerBase::SharedPtr beat;
+  if (const int rate = std::stoi(argv[5])) {
+    auto safe = node->create_publisher<example_interfaces::msg::Bool>("safe", 1);
+    beat = node->create_wall_timer(microseconds(1000000 / rate),
+                                   [safe] { safe->publish(example_interfaces::msg::Bool().set__data(true)); });
   }
   std::puts("ready");
   std::fflush(stdout);
