@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"bt_executor/bt/clock"
 )
 
 // DefaultPeriod is the time between the ticks of a tree that nothing wakes.
@@ -29,6 +31,9 @@ type RunOptions struct {
 	// whose [Guard]s all hold, or a [Rester] that rests. Waking a thread
 	// costs far more than a tick does.
 	RestPeriod time.Duration
+	// Timers, if set, times the waits between ticks in the place of Go's timers.
+	// It must keep real time, as [clock.Quiet] does.
+	Timers clock.Clock
 	// AfterTick, if set, is called after each tick that ends without an error.
 	// During a pause it is called only after posted functions have run.
 	AfterTick func(Status)
@@ -41,7 +46,8 @@ func (t *Tree) Run(ctx context.Context, opts RunOptions) (Status, error) {
 	if opts.Period <= 0 {
 		opts.Period = DefaultPeriod
 	}
-	pace := pacer{tree: t, period: opts.Period, restPeriod: opts.RestPeriod, timer: time.NewTimer(opts.Period)}
+	pace := pacer{tree: t, period: opts.Period, restPeriod: opts.RestPeriod}
+	pace.timer, pace.due = newTimer(opts.Timers, opts.Period)
 	defer pace.timer.Stop()
 	pace.beat = time.Now().Add(opts.Period)
 	t.stop = ctx.Done()
@@ -74,10 +80,25 @@ type pacer struct {
 	tree       *Tree
 	period     time.Duration
 	restPeriod time.Duration
-	timer      *time.Timer
+	timer      clock.Timer
+	due        <-chan time.Time
 	beat       time.Time // the next periodic tick
 	burst      time.Time // when the ticks without a wait began
 	ticks      int       // in this burst
+}
+
+func newTimer(timers clock.Clock, d time.Duration) (clock.Timer, <-chan time.Time) {
+	if timers == nil {
+		timer := time.NewTimer(d)
+		return timer, timer.C
+	}
+	due := make(chan time.Time, 1)
+	return timers.AfterFunc(d, func() {
+		select {
+		case due <- time.Time{}:
+		default:
+		}
+	}), due
 }
 
 func (p *pacer) wait() {
@@ -106,6 +127,9 @@ func (p *pacer) wait() {
 		delay = p.restPeriod
 	}
 	p.ticks = 0
+	if len(p.due) > 0 { // from a wait that something else ended
+		<-p.due
+	}
 	if t.time.paused && !woken {
 		p.timer.Stop()
 	} else {
@@ -116,7 +140,7 @@ func (p *pacer) wait() {
 		case visit := <-t.inbox.visits:
 			visit()
 			continue
-		case <-p.timer.C:
+		case <-p.due:
 		case <-t.inbox.signal:
 		case <-t.stop:
 		}

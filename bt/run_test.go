@@ -14,6 +14,7 @@ import (
 	"bt_executor/bt"
 	"bt_executor/bt/bttest"
 	"bt_executor/bt/btxml"
+	"bt_executor/bt/clock"
 	"bt_executor/bt/model"
 )
 
@@ -217,5 +218,16 @@ func TestAsyncAction(t *testing.T) {
 	run(`<RetryUntilSuccessful num_attempts="2"><Timeout msec="500"><Work calls="{n}"/></Timeout></RetryUntilSuccessful>`, func(b *background) {
 		assert.Equal(t, time.Second, b.took, "a halt does not wait")
 		assert.Empty(t, b.Blackboard().Snapshot(), "a halted call writes nothing")
+	})
+}
+
+func TestRunKeepsItsPeriodOnOtherTimers(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		tree, problems := build(t, `<Sleep msec="95"/>`, bt.Options{})
+		require.NoError(t, problems.Err())
+		status, err := tree.Run(context.Background(), bt.RunOptions{Timers: clock.System{}})
+		require.NoError(t, err)
+		assert.Equal(t, bt.Success, status)
+		assert.EqualValues(t, 11, tree.Ticks(), "at the start, at nine beats and at the deadline")
 	})
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -66,11 +67,12 @@ func (a *app) join(name string, speed float64, openerFor func(msgs.Distro) opene
 	if !args.NoConsoleLogs {
 		outputs = append(outputs, console)
 	}
+	steady := cmp.Or[clock.Clock](a.timers, clock.System{})
 	m.node, err = rosbridge.NewNode(rosbridge.Config{
 		Name: name, Args: args, Types: types,
-		Open: openerFor(types.Distro()),
-		Time: rosclock.Scaled(clock.System{}, speed),
-		Log:  zap.New(zapcore.NewTee(outputs...)),
+		Open:   openerFor(types.Distro()),
+		Steady: steady, Time: rosclock.Scaled(steady, speed),
+		Log: zap.New(zapcore.NewTee(outputs...)),
 	})
 	if err != nil {
 		return nil, err

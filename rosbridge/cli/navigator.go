@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bt_executor/bt/clock"
 	"bt_executor/rosbridge/navigator"
 )
 
@@ -23,6 +24,7 @@ It waits for Nav2's lifecycle manager, unless autostart_node is set.`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			economize()
+			a.timers = clock.Quiet()
 			return a.serve(navigator.Name, nil, &watchers, func(s *session) (service, error) { return navigator.New(s.env, s.runner) })
 		},
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"bt_executor/bt/clock"
 	"bt_executor/rosbridge/connect"
 	"bt_executor/rosbridge/rosargs"
 )
@@ -47,6 +48,8 @@ type app struct {
 	screen *screen
 	// showsProgress is set by a command that shows each node's end on the screen.
 	showsProgress bool
+	// timers, if a command sets it, takes the place of the system's clock.
+	timers clock.Clock
 
 	distro                string
 	interfaces, manifests []string

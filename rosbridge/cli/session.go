@@ -114,6 +114,7 @@ func (a *app) equip(m *member, realRobots bool) (*session, error) {
 	s := &session{member: m, runner: &mission.Runner{
 		Goals:   action.NewOwner(m.node, options),
 		Options: bt.Options{Registry: bt.NewRegistry()},
+		Timers:  a.timers,
 	}}
 	s.env = nodes.NewEnv(s.node, s.runner.Goals)
 	if s.env.Discovery = options.ServerWait; !realRobots {

@@ -9,6 +9,7 @@ import (
 	"go.uber.org/zap"
 
 	"bt_executor/bt"
+	"bt_executor/bt/clock"
 	"bt_executor/rosbridge/action"
 	"bt_executor/rosbridge/goals"
 )
@@ -26,9 +27,10 @@ var errStuck = errors.New("a node blocks the tick, so the tree could not be halt
 
 // Mission is one run of a tree. Its methods may be called from any goroutine.
 type Mission struct {
-	tree  *bt.Tree
-	owner *action.Owner
-	stop  context.CancelCauseFunc
+	tree   *bt.Tree
+	timers clock.Clock
+	owner  *action.Owner
+	stop   context.CancelCauseFunc
 
 	halted  chan struct{} // the tree will not be ticked again
 	settled chan Outcome  // its goals have stopped
@@ -87,7 +89,9 @@ func (m *Mission) run(ctx context.Context, options Options) {
 		if options.Paused {
 			m.check(m.tree.Pause())
 		}
-		status, err = m.tree.Run(ctx, bt.RunOptions{Period: options.Period, RestPeriod: options.RestPeriod, AfterTick: afterTick(hooks)})
+		status, err = m.tree.Run(ctx, bt.RunOptions{
+			Period: options.Period, RestPeriod: options.RestPeriod, Timers: m.timers, AfterTick: afterTick(hooks),
+		})
 		return err
 	})
 	outcome := m.judge(status, err, context.Cause(ctx))

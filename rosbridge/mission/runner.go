@@ -13,6 +13,7 @@ import (
 
 	"bt_executor/bt"
 	"bt_executor/bt/blackboard"
+	"bt_executor/bt/clock"
 	"bt_executor/bt/model"
 	"bt_executor/rosbridge"
 	"bt_executor/rosbridge/action"
@@ -25,6 +26,8 @@ type Runner struct {
 	Goals *action.Owner
 	// Options builds the trees. Build fills in its Clock and Blackboard.
 	Options bt.Options
+	// Timers is [bt.RunOptions.Timers].
+	Timers clock.Clock
 	// Watchers watch every mission.
 	Watchers []Watcher
 }
@@ -73,7 +76,7 @@ type Hooks struct {
 // end of ctx stops the mission, as [Mission.Stop] does.
 func (r *Runner) Start(ctx context.Context, tree *bt.Tree, options Options) *Mission {
 	m := &Mission{
-		tree: tree, owner: r.Goals,
+		tree: tree, owner: r.Goals, timers: r.Timers,
 		halted: make(chan struct{}), settled: make(chan Outcome, 1), closed: make(chan struct{}), done: make(chan struct{}),
 	}
 	ctx, m.stop = context.WithCancelCause(ctx)
