@@ -21,7 +21,7 @@ import (
 
 var (
 	rmw    = flag.String("rmw", "", "measure on this middleware only, such as "+rostest.Cyclone)
-	starts = flag.Int("starts", 3, "starts to time")
+	starts = flag.Int("starts", 9, "starts to time")
 	goals  = flag.Int("goals", 11, "goals to send and cancel")
 	window = flag.Duration("window", 3*time.Second, "how long to measure CPU for")
 )
@@ -110,13 +110,16 @@ func between(events []probe.Event, from, to string) time.Duration {
 	return first(to).Sub(first(from))
 }
 
-// median returns milliseconds, or 0 if there is no sample.
-func median(samples []time.Duration) float64 {
+func median(samples []time.Duration) float64  { return ranked(samples, len(samples)/2) }
+func fastest(samples []time.Duration) float64 { return ranked(samples, 0) }
+
+// ranked returns the milliseconds of the sample with that rank, or 0 if there is none.
+func ranked(samples []time.Duration, rank int) float64 {
 	if len(samples) == 0 {
 		return 0
 	}
 	slices.Sort(samples)
-	return samples[len(samples)/2].Seconds() * 1000
+	return samples[rank].Seconds() * 1000
 }
 
 func report(target rostest.Target, stock, ours figures) {
@@ -131,5 +134,7 @@ func report(target rostest.Target, stock, ours figures) {
 	row("Goal to FollowPath, median ms", median(stock.toFollow), median(ours.toFollow))
 	row("Cancel to the controller, median ms", median(stock.cancel), median(ours.cancel))
 	row("Start to active, median ms", median(stock.boot), median(ours.boot))
+	// On Fast DDS either program often waits for its peer's next announcement, up to 3 s away.
+	row("Start to active, fastest ms", fastest(stock.boot), fastest(ours.boot))
 	fmt.Printf("| Failed starts, of %d | %d | %d | |\n", *starts, stock.failedStarts, ours.failedStarts)
 }
