@@ -94,9 +94,14 @@ func (s *simulation) checkAllStill() {
 			s.failf("goal %s is still moving", id)
 		}
 	}
-	// Only a goal that never reached a server is still being looked out for.
+	// Only a goal that never reached a server is still being looked out for, or one that
+	// looks the same: no word of it ever came, and its server has since dropped it.
 	for _, held := range s.owner.Stopping() {
-		if g := s.records[held.ID()]; g != nil && g.served != nil && !g.robot.dead {
+		g := s.records[held.ID()]
+		if g == nil || g.served == nil || g.robot.dead {
+			continue
+		}
+		if dropped := s.clock.Now().Sub(g.errand.began) > g.robot.retention; !dropped || held.Status() != action.StatusUnknown {
 			s.failf("goal %s has ended, but is held as %v", held.ID(), held.State())
 		}
 	}

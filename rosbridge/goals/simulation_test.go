@@ -51,6 +51,9 @@ func TestSimulation(t *testing.T) {
 	}
 }
 
+// In this schedule every word of a goal is lost until its server has dropped it.
+func TestAGoalThatEndsUnheardOf(t *testing.T) { simulate(t, 928153, t.TempDir(), map[string]int{}) }
+
 func TestASeedAlwaysGivesTheSameRun(t *testing.T) {
 	for seed := range uint64(50) {
 		first, second := map[string]int{}, map[string]int{}

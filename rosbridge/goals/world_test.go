@@ -126,8 +126,9 @@ type coin struct{ sim *simulation }
 func (c *coin) Tick(*bt.Node) (bt.Status, error) { return bt.StatusOf(c.sim.random.IntN(2) == 0), nil }
 
 type robot struct {
-	link *memory.Transport
-	dead bool
+	link      *memory.Transport
+	dead      bool
+	retention time.Duration
 }
 
 func robotName(i int) string { return string(rune('a' + i)) }
@@ -136,10 +137,11 @@ func (s *simulation) spawn(i int) {
 	r := &robot{}
 	s.robots[i] = r
 	node := s.join("robot", func(link *memory.Transport) transport.Transport { r.link = link; return link })
+	// Longer than any duplicate takes: ROS itself never repeats a request.
+	r.retention = pick(s.random, time.Minute, time.Hour)
 	_, err := action.NewServer(node, action.ServerConfig{
 		Name: robotName(i), Type: at.Fibonacci,
-		// Longer than any duplicate takes: ROS itself never repeats a request.
-		Retention: pick(s.random, time.Minute, time.Hour),
+		Retention: r.retention,
 		Accept:    func(goal *msgs.Message) bool { return orderOf(goal)%11 != 10 },
 		Execute: func(served *action.ServerGoal) {
 			g := s.records[served.ID()]
