@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"bt_executor/msgs"
+	"bt_executor/rosbridge/geom"
 )
 
 // job is one row of the table.
@@ -15,24 +16,6 @@ type job struct {
 	run     func()
 }
 
-type header struct {
-	Stamp   time.Time
-	FrameID string
-}
-
-type poseStamped struct {
-	Header header
-	Pose   struct {
-		Position    struct{ X, Y, Z float64 }
-		Orientation struct{ X, Y, Z, W float64 }
-	}
-}
-
-type path struct {
-	Header header
-	Poses  []poseStamped
-}
-
 type goalStatus struct {
 	GoalInfo struct{ GoalID struct{ UUID [16]byte } }
 	Status   int8
@@ -40,8 +23,8 @@ type goalStatus struct {
 
 type statusArray struct{ StatusList []goalStatus }
 
-func newPath(n int) *path {
-	p := &path{header{time.Unix(1, 2), "map"}, make([]poseStamped, n)}
+func newPath(n int) *geom.Path {
+	p := &geom.Path{Header: geom.Header{Stamp: time.Unix(1, 2), FrameID: "map"}, Poses: make([]geom.PoseStamped, n)}
 	for i := range p.Poses {
 		p.Poses[i].Header = p.Header
 		p.Poses[i].Pose.Position.X, p.Poses[i].Pose.Orientation.W = float64(i)/20, 1
@@ -56,9 +39,9 @@ func allJobs(r *msgs.Registry) []job {
 	return []job{
 		forward(r, 100), forward(r, 10_000), forward(r, 100_000),
 		readField("Path of 10000", longPath, "header.frame_id"),
-		unmarshal[path]("Path of 10000", longPath),
+		unmarshal[geom.Path]("Path of 10000", longPath),
 		marshal("Path of 10000", longPath, long),
-		unmarshal[poseStamped]("PoseStamped", onePose),
+		unmarshal[geom.PoseStamped]("PoseStamped", onePose),
 		marshal("PoseStamped", onePose, pose),
 		unmarshal[statusArray]("GoalStatusArray of 1000", build("action_msgs/GoalStatusArray", statusArray{make([]goalStatus, 1000)})),
 		readField("Image of 1 MB", build("sensor_msgs/Image", map[string]any{"data": make([]byte, 1e6)}), "width"),
