@@ -28,6 +28,8 @@ deps:
 test: deps
 	go test -race -timeout 60m ./...
 
+# Its cache holds paths, so one shared with a checkout that has since gone gives false findings.
+lint: export GOLANGCI_LINT_CACHE = $(CURDIR)/bin/lint-cache
 lint: LINT = $(or $(shell command -v golangci-lint),go run $(GOLANGCI_LINT)) run --timeout 20m
 lint: deps
 	go build ./...
